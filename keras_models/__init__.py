@@ -1,0 +1,1 @@
+"""Training for GECOR. Keras is imported only by the modules that need it."""

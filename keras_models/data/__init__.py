@@ -1,0 +1,1 @@
+"""Training data: readers, public sets and generators. Nothing here imports Keras."""

@@ -1,0 +1,1 @@
+"""The general-purpose corpus that the bundled model is trained on."""

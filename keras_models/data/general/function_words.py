@@ -1,0 +1,9 @@
+"""The only words that the bundled model may write without copying them."""
+
+FUNCTION_WORDS = tuple(
+    """
+    the a an 's ' , . ? of for in at to on with about from by as into between during after before
+    than besides aside other and or but that which who what when where why how much many
+    is are was were be do does did has have had will would can should i me my you there
+    """.split()  # noqa: SIM905
+)
