@@ -1,0 +1,1 @@
+"""Scores for rewrites and dialogues."""

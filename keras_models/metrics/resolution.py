@@ -1,0 +1,100 @@
+"""The scores of Quan et al. 2019 (section 6.1), and the share of complete turns spoiled."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sacrebleu.metrics import BLEU
+
+from keras_models.data.example import Example
+from keras_models.data.words import tokens
+
+
+@dataclass(frozen=True)
+class ResolutionScores:
+    """Percentages; None where there is nothing to count."""
+
+    em: float | None
+    """Exact match."""
+    em1: float | None
+    """Exact match on turns that were complete already."""
+    em2: float | None
+    """Exact match on turns that need a rewrite."""
+    bleu: float | None
+    f1: float | None
+    """Of the sets of words in each conversation's outputs and references."""
+    precision: float | None
+    recall: float | None
+    resolution_f1: float | None
+    """F1 without the words of the conversation's utterances."""
+    false_edits: float | None
+    """Complete turns whose tokens were changed."""
+
+
+class ScoredTurn(NamedTuple):
+    conversation: Hashable
+    utterance: list[str]
+    reference: list[str]
+    output: list[str]
+
+
+def score(examples: Sequence[Example], outputs: Sequence[str]) -> ResolutionScores:
+    """Score texts as lower-cased tokens. An example with no conversation stands alone."""
+    return score_tokens(
+        [
+            ScoredTurn(e.conversation or i, tokens(e.utterance), tokens(e.rewrite), tokens(output))
+            for i, (e, output) in enumerate(zip(examples, outputs, strict=True))
+        ]
+    )
+
+
+def score_tokens(turns: Sequence[ScoredTurn]) -> ResolutionScores:
+    complete = [turn for turn in turns if turn.utterance == turn.reference]
+    incomplete = [turn for turn in turns if turn.utterance != turn.reference]
+
+    said, wanted, got = (defaultdict[Hashable, set[str]](set) for _ in range(3))
+    for turn in turns:
+        said[turn.conversation].update(turn.utterance)
+        wanted[turn.conversation].update(turn.reference)
+        got[turn.conversation].update(turn.output)
+    f1, precision, recall = _overlap((got[c], wanted[c]) for c in said)
+    resolution_f1, _, _ = _overlap((got[c] - said[c], wanted[c] - said[c]) for c in said)
+
+    return ResolutionScores(
+        em=_exact_match(turns),
+        em1=_exact_match(complete),
+        em2=_exact_match(incomplete),
+        bleu=_bleu(turns) if turns else None,
+        f1=f1,
+        precision=precision,
+        recall=recall,
+        resolution_f1=resolution_f1,
+        false_edits=_percent(sum(t.output != t.utterance for t in complete), len(complete)),
+    )
+
+
+def _percent(part: int, whole: int) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+def _exact_match(turns: Sequence[ScoredTurn]) -> float | None:
+    return _percent(sum(turn.output == turn.reference for turn in turns), len(turns))
+
+
+def _bleu(turns: Sequence[ScoredTurn]) -> float:
+    outputs = [" ".join(turn.output) for turn in turns]
+    references = [" ".join(turn.reference) for turn in turns]
+    return BLEU(tokenize="none", force=True).corpus_score(outputs, [references]).score
+
+
+def _overlap(
+    pairs: Iterable[tuple[set[str], set[str]]],
+) -> tuple[float | None, float | None, float | None]:
+    """F1, precision and recall of (output, reference) sets, with the counts summed."""
+    shared = got = wanted = 0
+    for output, reference in pairs:
+        shared += len(output & reference)
+        got += len(output)
+        wanted += len(reference)
+    return _percent(2 * shared, got + wanted), _percent(shared, got), _percent(shared, wanted)
