@@ -9,6 +9,30 @@
 
 namespace gecor {
 
+// A matrix is packed in blocks of this many vectors of outputs; the last block may have fewer.
+constexpr int kBlockVectors = 4;
+
+// Int8 products take this many inputs at a time, in one 32-bit word.
+constexpr int kWordInputs = 4;
+
+// The weights of a linear layer in the order that the products read them: by block, then by step,
+// then by output. A step is one float input or one word of int8 inputs. Outputs are padded to whole
+// vectors, in `scales` and `bias` too.
+struct PackedMatrix {
+  int outputs;
+  int steps;
+  const float* values;
+  const uint32_t* words;
+  const float* scales;
+  const float* bias;
+};
+
+// What turns a quantised row of inputs back into numbers, and the sum of its integers.
+struct RowSummary {
+  float scale;
+  uint32_t sum;
+};
+
 struct Kernels {
   const char* name;
 
@@ -40,6 +64,25 @@ struct Kernels {
 
   // The index of the first largest value.
   int (*argmax)(const float* values, int count);
+
+  // The rest serves Linear: the floats in a vector, and what packing adds to each int8 weight.
+  int lanes;
+  int weight_offset;
+
+  // y[i] = W x[i] + b, for float32 weights.
+  void (*multiply)(const PackedMatrix& matrix, const float* x, int x_stride, int count, float* y,
+                   int y_stride);
+
+  // Rounds rows of x to int8, each padded with zeros to whole words, alike on every instruction
+  // set. A row's scale brings each value, and the sum of each pair (0 and 1, 2 and 3, ...), within
+  // 127. That costs less than half a bit on typical rows, and lets pairs of products fit 16 bits.
+  // A row that is not finite gets a scale of NaN.
+  void (*quantise)(const float* x, int stride, int count, int size, uint32_t* words,
+                   RowSummary* summaries);
+
+  // y[i] = W x[i] + b, for int8 weights and the rows that `quantise` made.
+  void (*multiply_int8)(const PackedMatrix& matrix, const uint32_t* words,
+                        const RowSummary* summaries, int count, float* y, int y_stride);
 };
 
 // The instruction sets that this CPU can run, slowest first.

@@ -1,0 +1,10 @@
+# Cross-compiles for ARM64 Linux, and runs the tests under emulation:
+#
+#   apt-get install g++-aarch64-linux-gnu qemu-user
+#   cmake -B build/arm -DGECOR_BUILD_TESTS=ON --toolchain cmake/aarch64-qemu.cmake
+#   cmake --build build/arm && ctest --test-dir build/arm
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)

@@ -1,0 +1,37 @@
+// AVX2 with FMA.
+#include <immintrin.h>
+
+#define GECOR_VECTOR_BYTES 32
+#include "kernels/table.h"
+
+namespace gecor {
+namespace {
+
+struct Avx2 {
+  static constexpr int kFloatRows = 3;
+  static constexpr int kInt8Rows = 2;
+  static constexpr int kWeightOffset = 128;
+
+  // maddubs saturates at 32767, but `quantise` holds a pair of products to 255 * 128.
+  static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
+    const __m256i pairs = _mm256_maddubs_epi16(bit_cast<__m256i>(w), bit_cast<__m256i>(x));
+    return sum + bit_cast<Words>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+  }
+
+  static GECOR_INLINE Ints widen(Bytes v) {
+    return bit_cast<Ints>(_mm256_cvtepi8_epi32(_mm_cvtsi64_si128(bit_cast<int64_t>(v))));
+  }
+
+  static GECOR_INLINE Bytes narrow(Ints v) {
+    const __m256i ints = bit_cast<__m256i>(v);
+    const __m128i shorts =
+        _mm_packs_epi32(_mm256_castsi256_si128(ints), _mm256_extracti128_si256(ints, 1));
+    return bit_cast<Bytes>(_mm_cvtsi128_si64(_mm_packs_epi16(shorts, shorts)));
+  }
+};
+
+}  // namespace
+
+constexpr Kernels kAvx2Kernels = make_kernels<Avx2>("avx2");
+
+}  // namespace gecor

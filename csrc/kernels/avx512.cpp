@@ -1,0 +1,38 @@
+// AVX-512 F, BW and VL, compiled once as it is and once with GECOR_DOT_PRODUCTS for VNNI.
+#include <immintrin.h>
+
+#define GECOR_VECTOR_BYTES 64
+#include "kernels/table.h"
+
+namespace gecor {
+namespace {
+
+struct Avx512 {
+  static constexpr int kFloatRows = 6;
+  static constexpr int kInt8Rows = 5;
+  static constexpr int kWeightOffset = 128;
+
+  static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
+#ifdef GECOR_DOT_PRODUCTS
+    return bit_cast<Words>(
+        _mm512_dpbusd_epi32(bit_cast<__m512i>(sum), bit_cast<__m512i>(w), bit_cast<__m512i>(x)));
+#else
+    // maddubs saturates at 32767, but `quantise` holds a pair of products to 255 * 128.
+    const __m512i pairs = _mm512_maddubs_epi16(bit_cast<__m512i>(w), bit_cast<__m512i>(x));
+    return sum + bit_cast<Words>(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+#endif
+  }
+
+  static GECOR_INLINE Ints widen(Bytes v) { return __builtin_convertvector(v, Ints); }
+  static GECOR_INLINE Bytes narrow(Ints v) { return __builtin_convertvector(v, Bytes); }
+};
+
+}  // namespace
+
+#ifdef GECOR_DOT_PRODUCTS
+constexpr Kernels kAvx512VnniKernels = make_kernels<Avx512>("avx512vnni");
+#else
+constexpr Kernels kAvx512Kernels = make_kernels<Avx512>("avx512");
+#endif
+
+}  // namespace gecor

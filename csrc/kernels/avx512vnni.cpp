@@ -1,0 +1,2 @@
+#define GECOR_DOT_PRODUCTS
+#include "kernels/avx512.cpp"

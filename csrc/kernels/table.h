@@ -1,0 +1,41 @@
+// Assembles the kernels for one instruction set. Its source file defines GECOR_VECTOR_BYTES,
+// includes this header, and describes the rest in a struct `Isa`:
+//
+//   kFloatRows, kInt8Rows   how many rows of a product fit the registers at once
+//   kWeightOffset           128 where the instruction wants unsigned weights, else 0
+//   add_dots(sum, w, x)     adds to each lane the dot product of its four bytes of w and of x
+//   widen, narrow           convert between int8 and int32 lanes
+#pragma once
+
+#include "kernels/activations.h"
+#include "kernels/attention.h"
+#include "kernels/instruction_sets.h"
+#include "kernels/products.h"
+#include "kernels/quantise.h"
+
+namespace gecor {
+namespace {
+
+template <typename Isa>
+constexpr Kernels make_kernels(const char* name) {
+  Kernels kernels{};
+  kernels.name = name;
+  kernels.gru_gates = gru_gates;
+  kernels.dot_scores = dot_scores;
+  kernels.additive_scores = additive_scores;
+  kernels.weighted_sum = weighted_sum;
+  kernels.softmax = softmax;
+  kernels.tanh = tanh_in_place;
+  kernels.add = add;
+  kernels.add_int8 = add_int8<Isa>;
+  kernels.argmax = argmax;
+  kernels.lanes = kLanes;
+  kernels.weight_offset = Isa::kWeightOffset;
+  kernels.multiply = multiply<Isa>;
+  kernels.quantise = quantise<Isa>;
+  kernels.multiply_int8 = multiply_int8<Isa>;
+  return kernels;
+}
+
+}  // namespace
+}  // namespace gecor

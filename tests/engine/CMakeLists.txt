@@ -1,0 +1,53 @@
+add_library(gecor_check OBJECT check.cpp)
+target_compile_features(gecor_check PUBLIC cxx_std_17)
+
+function(gecor_add_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE gecor_check gecor_engine)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+gecor_add_test(kernels_test kernels_test.cpp linear_test.cpp dispatch_test.cpp)
+
+# Runs the kernels on an emulated CPU, where dispatch must find exactly `sets`.
+function(gecor_test_on_cpu cpu sets)
+  add_test(NAME kernels_on_${cpu} COMMAND ${ARGN} -cpu ${cpu} $<TARGET_FILE:kernels_test>)
+  set_tests_properties(kernels_on_${cpu} PROPERTIES ENVIRONMENT "GECOR_EXPECTED_SETS=${sets}")
+endfunction()
+
+if(GECOR_AARCH64 AND CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
+  gecor_test_on_cpu(cortex-a53 "portable, neon" ${CMAKE_CROSSCOMPILING_EMULATOR})
+  gecor_test_on_cpu(max "portable, neon, neon-dotprod" ${CMAKE_CROSSCOMPILING_EMULATOR})
+endif()
+
+if(NOT GECOR_X86_64)
+  return()
+endif()
+
+find_program(GECOR_QEMU qemu-x86_64)
+get_directory_property(options COMPILE_OPTIONS)
+if(NOT GECOR_QEMU)
+  message(STATUS "Not testing on older CPUs: install qemu-user")
+elseif(NOT "${CMAKE_CXX_FLAGS} ${options}" MATCHES "-fsanitize")  # qemu cannot map their memory.
+  gecor_test_on_cpu(Nehalem "portable" ${GECOR_QEMU})
+  gecor_test_on_cpu(Haswell "portable, avx2" ${GECOR_QEMU})
+endif()
+
+find_path(GECOR_SIMDE simde/x86/avx512.h)
+if(NOT GECOR_SIMDE)
+  message(STATUS "Not simulating AVX-512: install libsimde-dev")
+  return()
+endif()
+
+# The AVX-512 sources again, without their flags, and with SIMDe in place of <immintrin.h>.
+get_target_property(kernels gecor_kernels SOURCE_DIR)
+add_executable(simulated_avx512_test kernels_test.cpp linear_test.cpp
+  ${kernels}/../layers/linear.cpp ${kernels}/portable.cpp
+  ${kernels}/avx512.cpp ${kernels}/avx512vnni.cpp)
+target_include_directories(simulated_avx512_test PRIVATE simde ${kernels}/..)
+target_include_directories(simulated_avx512_test SYSTEM PRIVATE ${GECOR_SIMDE})
+target_compile_definitions(simulated_avx512_test PRIVATE GECOR_SIMULATE_AVX512)
+# Optimising vectors four times as wide as the registers would take minutes.
+target_compile_options(simulated_avx512_test PRIVATE -O0 -Wno-psabi)
+target_link_libraries(simulated_avx512_test PRIVATE gecor_check)
+add_test(NAME simulated_avx512_test COMMAND simulated_avx512_test)

@@ -1,0 +1,183 @@
+// The linear layer against plain loops, in float32 and int8.
+#include "layers/linear.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernel_cases.h"
+
+namespace gecor {
+namespace {
+
+// Random weights in both number types, which stand for the same matrix.
+struct Weights {
+  int outputs;
+  int inputs;
+  std::vector<int8_t> integers = random_int8(outputs * inputs);
+  Values scales = random_values(outputs, 0.01f);
+  Values bias = random_values(outputs);
+
+  float at(int output, int input) const {
+    return scales[output] * integers[output * inputs + input];
+  }
+
+  Linear layer(const Kernels& kernels, bool int8) const {
+    if (int8) {
+      return {{outputs, inputs, nullptr, integers.data(), scales.data()}, bias.data(), kernels};
+    }
+    Values values(outputs * inputs);
+    for (int i = 0; i < outputs * inputs; ++i) values[i] = at(i / inputs, i % inputs);
+    return {{outputs, inputs, values.data()}, bias.data(), kernels};
+  }
+
+  double expected(const float* x, int output) const {
+    double sum = bias[output];
+    for (int i = 0; i < inputs; ++i) sum += double{at(output, i)} * x[i];
+    return sum;
+  }
+};
+
+// One scratch serves every shape, as in the engine, so stale contents would show.
+LinearScratch scratch;
+
+Values outputs_of(const Linear& layer, const Values& x) {
+  const int count = x.size() / layer.inputs();
+  Values y(count * layer.outputs());
+  layer.apply(x.data(), layer.inputs(), count, y.data(), layer.outputs(), scratch);
+  return y;
+}
+
+// Every size as the outputs, and as the inputs.
+template <typename Body>
+void for_each_set_and_shape(Body body) {
+  for_each_set_and_size([&](const Kernels& kernels, int size) {
+    body(kernels, Weights{size, 21});
+    body(kernels, Weights{37, size});
+  });
+}
+
+// What kernels.h promises of the scale, for one row.
+double quantisation_step(const float* x, int size) {
+  double bound = 0;
+  for (int i = 0; i < size; ++i) {
+    bound = std::max<double>(bound, std::abs(x[i]));
+    if (i % 2 == 1) bound = std::max<double>(bound, std::abs(x[i - 1] + x[i]));
+  }
+  return bound / 127;
+}
+
+TEST(products_match_a_plain_loop_and_leave_the_gaps_between_rows_alone) {
+  for_each_set_and_shape([](const Kernels& kernels, const Weights& weights) {
+    const int count = 7, x_stride = weights.inputs + 3, y_stride = weights.outputs + 2;
+    const Values x = random_rows(count, weights.inputs, x_stride);
+    for (bool int8 : {false, true}) {
+      Values y = random_rows(count, weights.outputs, y_stride);
+      weights.layer(kernels, int8).apply(x.data(), x_stride, count, y.data(), y_stride, scratch);
+      for (int i = 0; i < static_cast<int>(y.size()); ++i) {
+        const float* row = &x[i / y_stride * x_stride];
+        const int output = i % y_stride;
+        if (output >= weights.outputs) {
+          CHECK(std::isnan(y[i]));
+          continue;
+        }
+        // Rounding errors of up to half a step add like a random walk: this is six deviations.
+        double norm = 0;
+        for (int j = 0; j < weights.inputs; ++j) norm += std::pow(weights.at(output, j), 2);
+        const double noise = 6 * quantisation_step(row, weights.inputs) * std::sqrt(norm / 12);
+        CHECK_NEAR(y[i], weights.expected(row, output), 2e-5 + (int8 ? noise : 0));
+      }
+    }
+  });
+}
+
+TEST(a_row_gives_the_same_bits_among_any_number_of_rows) {
+  for_each_set_and_size([](const Kernels& kernels, int size) {
+    const Weights weights{size, 21};
+    const Values x = random_values(13 * weights.inputs);
+    for (bool int8 : {false, true}) {
+      const Linear layer = weights.layer(kernels, int8);
+      const Values all = outputs_of(layer, x);
+      for (int count = 1; count < 13; ++count) {
+        const Values last = outputs_of(layer, Values(x.end() - count * weights.inputs, x.end()));
+        CHECK(same_bits(last.data(), &all[all.size() - last.size()], last.size()));
+      }
+    }
+  });
+}
+
+TEST(quantising_rounds_to_the_nearest_step) {
+  for_each_set_and_size([](const Kernels& kernels, int size) {
+    for (float limit : {1e-20f, 1.0f, 1e38f}) {
+      const Values x = random_values(size, limit);
+      std::vector<uint32_t> words((size + 3) / 4, ~0u);
+      RowSummary summary;
+      kernels.quantise(x.data(), size, 1, size, words.data(), &summary);
+
+      const double step = quantisation_step(x.data(), size);
+      CHECK_NEAR(summary.scale, step, 1e-6 * step);
+      const auto* integers = reinterpret_cast<const int8_t*>(words.data());
+      int sum = 0;
+      for (int i = 0; i < 4 * static_cast<int>(words.size()); ++i) {
+        CHECK_NEAR(integers[i], i < size ? x[i] / step : 0, 0.5001);
+        sum += integers[i];
+      }
+      CHECK(summary.sum == static_cast<uint32_t>(sum));
+    }
+  });
+}
+
+TEST(the_largest_int8_products_are_exact) {
+  // Each pair has a scale of 1. The halves round up to 64, the most that a pair can reach.
+  const float pairs[][2] = {{63.5f, 63.5f}, {-63.5f, -63.5f}, {127, -127}, {-127, 0}, {127, 0}};
+  for_each_set_and_size([&](const Kernels& kernels, int size) {
+    Weights weights{9, 2 * size};
+    weights.scales.assign(9, 1.0f);
+    weights.bias.assign(9, 0.0f);
+    const int8_t extremes[] = {127, -127, -128};
+    for (int i = 0; i < 9 * weights.inputs; ++i) {
+      const int output = i / weights.inputs;
+      weights.integers[i] = extremes[i % 2 == 0 ? output / 3 : output % 3];
+    }
+    const Linear layer = weights.layer(kernels, true);
+    for (const auto& pair : pairs) {
+      Values x(weights.inputs), rounded(weights.inputs);
+      for (int i = 0; i < weights.inputs; ++i) rounded[i] = std::round(x[i] = pair[i % 2]);
+      const Values y = outputs_of(layer, x);
+      for (int i = 0; i < 9; ++i) CHECK(y[i] == weights.expected(rounded.data(), i));
+    }
+  });
+}
+
+TEST(int8_sums_are_the_same_on_every_instruction_set) {
+  for_each_set_and_shape([](const Kernels& kernels, const Weights& weights) {
+    // Without a bias there is no last addition for some sets to fuse and others not.
+    const MatrixView view{weights.outputs, weights.inputs, nullptr, weights.integers.data(),
+                          weights.scales.data()};
+    const Values x = random_values(7 * weights.inputs);
+    CHECK(outputs_of({view, nullptr, kernels}, x) ==
+          outputs_of({view, nullptr, kPortableKernels}, x));
+  });
+}
+
+TEST(an_extreme_input_affects_only_its_own_row) {
+  for_each_set_and_size([](const Kernels& kernels, int size) {
+    const Weights weights{5, size};
+    for (bool int8 : {false, true}) {
+      const Linear layer = weights.layer(kernels, int8);
+      const Values x = random_values(2 * size), usual = outputs_of(layer, x);
+      for (float extreme : kExtremes) {
+        for (int first : {0, size - 1}) {
+          Values changed = x;
+          std::fill(&changed[first], &changed[size], extreme);
+          const Values y = outputs_of(layer, changed);
+          CHECK(same_bits(&y[5], &usual[5], 5));
+          if (!std::isfinite(extreme)) CHECK(!std::isfinite(y[0]));
+          if (first == 0 && std::abs(extreme) < 1) CHECK(same_bits(&y[0], &weights.bias[0], 5));
+        }
+      }
+    }
+  });
+}
+
+}  // namespace
+}  // namespace gecor

@@ -1,0 +1,5 @@
+// Stands in for the compiler's header, so that the AVX-512 kernels run unchanged on any CPU.
+#pragma once
+
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
