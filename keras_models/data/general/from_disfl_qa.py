@@ -1,0 +1,19 @@
+"""Disfl-QA's training questions, disfluent and fluent."""
+
+from dataclasses import replace
+from random import Random
+
+from keras_models.data.example import Example
+from keras_models.data.general.labels import in_style_of
+from keras_models.data.known import load_known
+from keras_models.data.words import is_reachable
+
+
+def examples(rng: Random) -> list[Example]:
+    result = []
+    for pair in load_known("disfl-qa", "train"):
+        said, fluent = pair.utterance.strip(), " ".join(pair.rewrite.split())
+        result.append(replace(pair, utterance=fluent, rewrite=fluent))
+        if is_reachable(pair):
+            result.append(replace(pair, utterance=said, rewrite=in_style_of(said, fluent)))
+    return result
