@@ -6,9 +6,14 @@
 namespace gecor {
 namespace {
 
+// Volatile, because GCC clamps to a known constant with a comparison and a blend, at twice the
+// cost.
+const volatile Floats kTanhLowest = Floats{} - 8.0f;
+const volatile Floats kTanhHighest = Floats{} + 8.0f;
+
 // A minimax ratio of polynomials, within 5e-7 of tanh everywhere. NaN stays NaN.
 GECOR_INLINE Floats tanh(Floats x) {
-  x = min(splat(8.0f), max(splat(-8.0f), x));
+  x = min(kTanhHighest, max(kTanhLowest, x));
   const Floats s = x * x;
   const Floats odd = ((1.14205404e-5f * s + 2.95026274e-3f) * s + 0.129249588f) * s + 1.0f;
   const Floats even =

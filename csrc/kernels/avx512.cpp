@@ -23,7 +23,11 @@ struct Avx512 {
 #endif
   }
 
-  static GECOR_INLINE Ints widen(Bytes v) { return __builtin_convertvector(v, Ints); }
+  // The unmasked intrinsic draws a false warning from GCC 12, and compiles to the same.
+  static GECOR_INLINE Ints widen(Bytes v) {
+    return bit_cast<Ints>(_mm512_maskz_cvtepi8_epi32(0xffff, bit_cast<__m128i>(v)));
+  }
+
   static GECOR_INLINE Bytes narrow(Ints v) { return __builtin_convertvector(v, Bytes); }
 };
 

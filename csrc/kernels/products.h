@@ -45,6 +45,23 @@ struct Int8Product {
   }
 };
 
+// Stores a tile, but no more than `room` floats of each row.
+template <int Rows, int Vectors>
+GECOR_INLINE void write(const Floats (&tile)[Rows][Vectors], int room, float* y, ptrdiff_t stride) {
+  constexpr int kLast = (Vectors - 1) * kLanes;
+  GECOR_UNROLL
+  for (int r = 0; r < Rows; ++r) {
+    float* row = y + r * stride;
+    GECOR_UNROLL
+    for (int v = 0; v < Vectors - 1; ++v) store(row + v * kLanes, tile[r][v]);
+    if (room - kLast >= kLanes) {
+      store(row + kLast, tile[r][Vectors - 1]);
+    } else {
+      ShortPlace{room - kLast}.write(row + kLast, tile[r][Vectors - 1]);
+    }
+  }
+}
+
 template <typename Product>
 struct Multiplication {
   using Element = typename Product::Element;
@@ -59,9 +76,10 @@ struct Multiplication {
   float* y;
   ptrdiff_t y_stride;
 
-  // `Rows` rows by `Vectors` vectors of outputs, with every sum in a register.
+  // `Rows` rows by `Vectors` vectors of outputs, with every sum in a register. Inlined, every shape
+  // of tile would have its addresses worked out on each call, used or not.
   template <int Rows, int Vectors>
-  GECOR_INLINE void tile(int row, int output) const {
+  __attribute__((noinline)) void tile(int row, int output) const {
     const Element* weights = product.weights + output * steps;
     const Element* inputs = x + row * x_stride;
     Vector sums[Rows][Vectors] = {};
@@ -78,20 +96,16 @@ struct Multiplication {
       weights += Vectors * kLanes;
     } while (++k < steps);
 
+    // A store might change anything, for all the compiler knows, so every read comes first.
+    Floats results[Rows][Vectors];
     GECOR_UNROLL
-    for (int r = 0; r < Rows; ++r) {
+    for (int v = 0; v < Vectors; ++v) {
       GECOR_UNROLL
-      for (int v = 0; v < Vectors; ++v) {
-        const int first = output + v * kLanes;
-        const Floats result = product.finish(sums[r][v], row + r, first);
-        float* to = y + (row + r) * y_stride + first;
-        if (v < Vectors - 1 || outputs - first >= kLanes) {
-          store(to, result);
-        } else {
-          ShortPlace{outputs - first}.write(to, result);
-        }
+      for (int r = 0; r < Rows; ++r) {
+        results[r][v] = product.finish(sums[r][v], row + r, output + v * kLanes);
       }
     }
+    write(results, outputs - output, y + row * y_stride + output, y_stride);
   }
 
   // One block of weights against the rows from `row` on, in the tallest tiles that fit.

@@ -24,8 +24,7 @@ GECOR_INLINE float pair_bound(const float* x, int size) {
 }
 
 template <typename Isa>
-GECOR_INLINE RowSummary quantise_row(const float* x, int size, int8_t* integers) {
-  const float bound = pair_bound(x, size);
+GECOR_INLINE RowSummary quantise_row(const float* x, int size, float bound, int8_t* integers) {
   if (!(bound < kInfinity)) {
     std::memset(integers, 0, size);
     return {__builtin_nanf(""), 0};
@@ -46,9 +45,12 @@ template <typename Isa>
 void quantise(const float* x, int stride, int count, int size, uint32_t* words,
               RowSummary* summaries) {
   const int steps = (size + kWordInputs - 1) / kWordInputs;
+  // All the bounds come first, so that the CPU can overlap the rows' long chains of reductions.
+  for (ptrdiff_t i = 0; i < count; ++i) summaries[i].scale = pair_bound(x + i * stride, size);
   for (ptrdiff_t i = 0; i < count; ++i, words += steps) {
     words[steps - 1] = 0;
-    summaries[i] = quantise_row<Isa>(x + i * stride, size, reinterpret_cast<int8_t*>(words));
+    summaries[i] = quantise_row<Isa>(x + i * stride, size, summaries[i].scale,
+                                     reinterpret_cast<int8_t*>(words));
   }
 }
 
