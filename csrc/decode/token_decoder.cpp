@@ -1,0 +1,95 @@
+#include "decode/token_decoder.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "text/vocabulary.h"
+
+namespace gecor {
+
+class TokenDecoder::Run final : public Decoder {
+ public:
+  Run(const TokenDecoder& model, Rows summary, const Memory* attended, Memory source, int beam,
+      Scratch& scratch)
+      : model_(model),
+        scratch_(scratch),
+        attended_(scratch.arena.take<Memory>(model.config_.attended)),
+        source_(source),
+        state_column_(model.embedding_.size() + model.config_.attended * model.config_.memory),
+        rows_(scratch.arena.rows(beam, state_column_ + model.config_.state).first(1)),
+        spare_(scratch.arena.rows(beam, rows_.width)) {
+    for (int i = 0; i < model.config_.attended; ++i) {
+      attended_[i] = attended[i];
+      model.attention_[i].cache_keys(attended_[i], scratch);
+    }
+    model.output_.cache_keys(source_, scratch);
+    model.embedding_.copy(kStart, rows_[0]);
+    model.bridge_.apply(summary.data, summary.width, 1, states()[0], rows_.width, scratch.linear);
+    model.kernels_.tanh(states()[0], model.config_.state);
+  }
+
+  void propose(int count, std::vector<Proposal>& proposals) override {
+    const Arena::Scope scope(scratch_.arena);
+    for (int i = 0; i < model_.config_.attended; ++i) {
+      const int column = model_.embedding_.size() + i * model_.config_.memory;
+      model_.attention_[i].attend(attended_[i], states(), rows_, column, scratch_);
+    }
+    model_.gru_.step(rows_, states(), scratch_);  // Equation 6.
+    const Rows probabilities = model_.output_.probabilities(rows_, source_, scratch_);
+    for (int i = 0; i < rows_.count; ++i) {
+      for (int rank = 0; rank < count; ++rank) {
+        const int word = model_.kernels_.argmax(probabilities[i], probabilities.width);
+        float& probability = probabilities[i][word];
+        if (!(probability > 0) || word < kEnd) break;
+        proposals.push_back({i, {word, 0}, std::log(probability), word == kEnd});
+        probability = 0;
+      }
+    }
+  }
+
+  void advance(const std::vector<Proposal>& chosen) override {
+    spare_.count = 0;
+    for (const Proposal& proposal : chosen) {
+      float* row = spare_[spare_.count++];
+      const int word = proposal.action.first;
+      model_.embedding_.copy(word < model_.config_.vocabulary ? word : kUnknown, row);
+      std::copy_n(states()[proposal.hypothesis], model_.config_.state, row + state_column_);
+    }
+    std::swap(rows_, spare_);
+  }
+
+ private:
+  Rows states() const { return {rows_.data + state_column_, rows_.count, rows_.width}; }
+
+  const TokenDecoder& model_;
+  Scratch& scratch_;
+  Memory* attended_;
+  Memory source_;
+  int state_column_;
+  Rows rows_, spare_;  // for each hypothesis: its last word's embedding, its contexts, its state
+};
+
+TokenDecoder::TokenDecoder(const Weights& weights, const std::string& name,
+                           const Embedding& embedding, const TokenDecoderConfig& config)
+    : kernels_(weights.kernels),
+      embedding_(embedding),
+      config_(config),
+      bridge_(weights.linear(name + ".bridge", config.state, config.memory)),
+      gru_(weights, name + ".gru", embedding.size() + config.attended * config.memory, config.state),
+      output_(weights, name + ".output", config.copy,
+              {config.vocabulary, embedding.size(), config.attended * config.memory, config.state,
+               config.memory}) {
+  for (int i = 0; i < config.attended; ++i) {
+    attention_.emplace_back(weights, name + ".attention" + std::to_string(i), config.memory, config.state);
+  }
+}
+
+void TokenDecoder::search(Rows summary, const Memory* attended, Memory source,
+                          const SearchOptions& options, BeamSearch& beam_search,
+                          Scratch& scratch) const {
+  const Arena::Scope scope(scratch.arena);
+  Run run(*this, summary, attended, source, options.beam, scratch);
+  beam_search.run(run, options);
+}
+
+}  // namespace gecor

@@ -1,0 +1,45 @@
+// Writes one word a step, attending to some memories and copying from another.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "decode/beam_search.h"
+#include "layers/attention.h"
+#include "layers/copy.h"
+#include "layers/embedding.h"
+#include "layers/gru.h"
+
+namespace gecor {
+
+struct TokenDecoderConfig {
+  int vocabulary;
+  int state;
+  int memory;    // the width of every memory
+  int attended;  // how many memories
+  CopyMode copy;
+};
+
+// An action's `first` is a word id.
+class TokenDecoder {
+ public:
+  TokenDecoder(const Weights& weights, const std::string& name, const Embedding& embedding,
+               const TokenDecoderConfig& config);
+
+  // The first state is made from `summary`, which is as wide as a memory.
+  void search(Rows summary, const Memory* attended, Memory source, const SearchOptions& options,
+              BeamSearch& beam_search, Scratch& scratch) const;
+
+ private:
+  class Run;
+
+  const Kernels& kernels_;
+  const Embedding& embedding_;
+  TokenDecoderConfig config_;
+  Linear bridge_;
+  std::vector<AdditiveAttention> attention_;
+  GruCell gru_;
+  WordDistribution output_;
+};
+
+}  // namespace gecor

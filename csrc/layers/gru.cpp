@@ -1,0 +1,47 @@
+#include "layers/gru.h"
+
+#include <algorithm>
+
+namespace gecor {
+
+GruCell::GruCell(const Weights& weights, const std::string& name, int inputs, int size)
+    : kernels_(weights.kernels),
+      input_(weights.linear(name + ".input", 3 * size, inputs)),
+      recurrent_(weights.linear(name + ".recurrent", 3 * size, size)) {}
+
+void GruCell::step(Rows inputs, Rows states, Scratch& scratch) const {
+  const Arena::Scope scope(scratch.arena);
+  const Rows input = scratch.apply(input_, inputs), recurrent = scratch.apply(recurrent_, states);
+  for (int i = 0; i < states.count; ++i) {
+    kernels_.gru_gates(input[i], recurrent[i], states[i], recurrent_.inputs(), states[i]);
+  }
+}
+
+BidirectionalGru::BidirectionalGru(const Weights& weights, const std::string& name, int inputs,
+                                   int size)
+    : kernels_(weights.kernels),
+      input_(weights.linear(name + ".input", 6 * size, inputs)),
+      forward_(weights.linear(name + ".forward", 3 * size, size)),
+      backward_(weights.linear(name + ".backward", 3 * size, size)) {}
+
+void BidirectionalGru::encode(Rows inputs, Rows states, Scratch& scratch) const {
+  const Arena::Scope scope(scratch.arena);
+  const int size = forward_.inputs();
+  const Rows input = scratch.apply(input_, inputs);
+  const Rows recurrent = scratch.arena.rows(2, 3 * size);
+  float* zeros = scratch.arena.take<float>(size);
+  std::fill_n(zeros, size, 0.0f);
+
+  // The directions share a loop, so that one's arithmetic fills the other's waits.
+  const float *left = zeros, *right = zeros;
+  for (int i = 0, j = inputs.count - 1; j >= 0; ++i, --j) {
+    forward_.apply(left, size, 1, recurrent[0], recurrent.width, scratch.linear);
+    backward_.apply(right, size, 1, recurrent[1], recurrent.width, scratch.linear);
+    kernels_.gru_gates(input[i], recurrent[0], left, size, states[i]);
+    kernels_.gru_gates(input[j] + 3 * size, recurrent[1], right, size, states[j] + size);
+    left = states[i];
+    right = states[j] + size;
+  }
+}
+
+}  // namespace gecor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "layers/weights.h"
+
+namespace gecor {
+
+// One step for each of several hypotheses.
+class GruCell {
+ public:
+  GruCell(const Weights& weights, const std::string& name, int inputs, int size);
+
+  // inputs (count, inputs); states (count, size) are updated in place.
+  void step(Rows inputs, Rows states, Scratch& scratch) const;
+
+ private:
+  const Kernels& kernels_;
+  Linear input_, recurrent_;
+};
+
+class BidirectionalGru {
+ public:
+  BidirectionalGru(const Weights& weights, const std::string& name, int inputs, int size);
+
+  // inputs (tokens, inputs) -> states (tokens, 2 * size), the forward direction first.
+  void encode(Rows inputs, Rows states, Scratch& scratch) const;
+
+ private:
+  const Kernels& kernels_;
+  Linear input_;  // for both directions
+  Linear forward_, backward_;
+};
+
+}  // namespace gecor

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "tasks/resolver.h"
+
+namespace gecor {
+
+constexpr int kMaxThreads = 256;
+
+// Throws InputError.
+void check_threads(int threads);
+
+// Resolves on the calling thread, which uses `workspace`, and on `threads` - 1 more. They last for
+// this call only, so a process may fork between calls.
+std::vector<Result> resolve_batch(const Model& model, const std::vector<Request>& requests,
+                                  const Options& options, int threads, Workspace& workspace);
+
+}  // namespace gecor

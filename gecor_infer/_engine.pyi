@@ -1,0 +1,43 @@
+from typing import Any, TypeAlias
+
+RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]
+RawResult: TypeAlias = tuple[str, float, list[RawEdit], list[tuple[str, float]], int]
+
+class Model:
+    @staticmethod
+    def from_file(path: bytes, /) -> Model: ...
+    @staticmethod
+    def from_bytes(data: bytes, /) -> Model: ...
+    def to_bytes(self) -> bytes: ...
+    def describe(self) -> dict[str, Any]: ...
+    def resolve(
+        self,
+        utterance: str,
+        history: object,
+        beam: int | None,
+        alternatives: int | None,
+        min_confidence: float | None,
+        /,
+    ) -> RawResult: ...
+    def resolve_batch(
+        self,
+        items: list[Any],
+        first_index: int,
+        threads: int,
+        beam: int | None,
+        alternatives: int | None,
+        min_confidence: float | None,
+        /,
+    ) -> list[RawResult]: ...
+    def search(
+        self, utterance: str, history: object, beam: int, best_only: bool, /
+    ) -> list[tuple[list[tuple[int, int]], float]]:
+        """Each finished hypothesis's actions and log-probability, best first."""
+
+def tokenize(text: str, /) -> list[str]: ...
+def fold(word: str, /) -> str: ...
+def read_window(
+    utterance: str, history: object, limits: tuple[int, ...], affix_buckets: int, /
+) -> tuple[list[str], list[str], int, bytes, bytes] | None: ...
+def feature_rows(affix_buckets: int, /) -> int: ...
+def instruction_sets() -> list[str]: ...
