@@ -1,0 +1,64 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from gecor_infer import InputError
+from gecor_infer.files import ReadOptions
+
+Command = Callable[..., Any]
+
+model_option = click.option(
+    "--model", metavar="FILE", help="A model file.  [default: the bundled model]"
+)
+
+_READING = (
+    click.option(
+        "--encoding", default="utf-8", metavar="NAME", help="The file's encoding.  [default: utf-8]"
+    ),
+    click.option(
+        "--conversation-column", metavar="NAME", help="The column that names the conversation."
+    ),
+    click.option("--speaker-column", metavar="NAME", help="The column that says who spoke."),
+    click.option("--text-column", metavar="NAME", help="The column that holds what was said."),
+    click.option("--rewrite-column", metavar="NAME", help="The column of known rewrites."),
+    click.option(
+        "--user-name",
+        "user_names",
+        multiple=True,
+        metavar="NAME",
+        help="A speaker who is the user; repeatable.",
+    ),
+    click.option(
+        "--assistant-name",
+        "assistant_names",
+        multiple=True,
+        metavar="NAME",
+        help="A speaker who is the assistant; repeatable.",
+    ),
+)
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options for reading a file. The command gets them as `reading: ReadOptions`."""
+
+    @wraps(command)
+    def with_reading(**arguments: Any) -> Any:
+        given = {field.name: arguments.pop(field.name) for field in fields(ReadOptions)}
+        try:
+            reading = ReadOptions(**given)
+        except InputError as error:
+            raise click.UsageError(str(error)) from None
+        return command(reading=reading, **arguments)
+
+    return _with_options(with_reading, _READING)
+
+
+def _with_options(command: Command, options: tuple[Callable[[Command], Command], ...]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command

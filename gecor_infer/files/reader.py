@@ -1,0 +1,85 @@
+"""The one reader behind `resolve`, `evaluate` and `train`."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from enum import Enum
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from .json_requests import is_json, read_json_document, read_json_lines
+from .lines import Line, LineReader
+from .options import ReadOptions
+from .request import BadLine, Record, Request
+from .table import Table
+
+STANDARD_INPUT = "-"
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+class Format(Enum):
+    JSON_LINES = "JSON Lines"
+    JSON_ARRAY = "a JSON array"
+    TABLE = "a table"
+
+
+class Source(NamedTuple):
+    """An open file: its records, and what it takes to write another like it."""
+
+    format: Format
+    records: Iterator[Record]
+    reader: LineReader
+    table: Table | None = None
+
+
+def read_requests(
+    path: str | os.PathLike[str], options: ReadOptions | None = None
+) -> Iterator[Request | BadLine]:
+    """Each request of a file in order, or of JSON Lines on standard input if `path` is "-".
+
+    A fault in one line yields a BadLine. A fault in the whole file raises InputError.
+    """
+    with open_source(path, options or ReadOptions()) as source:
+        for record in source.records:
+            if record.item:
+                yield record.item
+
+
+@contextmanager
+def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Source]:
+    is_piped = os.fspath(path) == STANDARD_INPUT
+    suffix = ".jsonl" if is_piped else Path(path).suffix.lower()
+    if suffix in _WORKBOOK_SUFFIXES:
+        raise InputError(f"{path} is a workbook; save its sheet as CSV (UTF-8)")
+    with ExitStack() as stack:
+        try:
+            binary = sys.stdin.buffer if is_piped else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        # Bytes that do not decode are kept as surrogates, so that only their own line is lost.
+        stream = io.TextIOWrapper(binary, options.encoding, errors="surrogateescape")
+        stack.callback(stream.detach)
+        yield _source(LineReader(stream, "stdin" if is_piped else str(path)), suffix, options)
+
+
+def _source(reader: LineReader, suffix: str, options: ReadOptions) -> Source:
+    lines = iter(reader)
+    first = next((line for line in lines if line.problem or line.text.strip()), None)
+    if first is None:
+        return Source(Format.JSON_LINES, iter(()), reader)
+    lines = chain((Line(number, "\n") for number in range(1, first.number)), [first], lines)
+    opening = "" if suffix in TABLE_SUFFIXES else first.text.lstrip()[:1]
+    if suffix in JSON_LINES_SUFFIXES or (opening == "{" and is_json(first.text)):
+        return Source(Format.JSON_LINES, read_json_lines(lines, options), reader)
+    texts = reader.sound(lines)
+    if suffix == ".json" or opening in ("[", "{"):
+        records = read_json_document("".join(texts), reader, options)
+        return Source(Format.JSON_ARRAY if opening == "[" else Format.JSON_LINES, records, reader)
+    table = Table(texts, reader, options)
+    return Source(Format.TABLE, table.records(), reader, table)
