@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from keras_models.data.example import ASSISTANT, Example, Slot, Turn
-from keras_models.data.general.function_words import FUNCTION_WORDS
+from keras_models.data.general.function_words import LOWER_FUNCTION_WORDS
 from keras_models.data.words import is_reachable, words
 
 
@@ -14,7 +14,7 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_GRAMMAR = frozenset(FUNCTION_WORDS) | _set(
+_GRAMMAR = LOWER_FUNCTION_WORDS | _set(
     """
     it its he his him she her they their them we our your this these those here both each all any
     some another one no not yes ok okay sure sorry thanks thank please hi hello bye goodbye great

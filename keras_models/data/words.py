@@ -12,7 +12,7 @@ _CJK = (
 )
 _TOKEN = re.compile(rf"[^\W{_CJK}]+|\S")
 _WORD = re.compile(r"\w+")
-_GENERATED = frozenset(_WORD.findall(" ".join(FUNCTION_WORDS)))
+_GENERATED = frozenset(_WORD.findall(" ".join(FUNCTION_WORDS).lower()))
 
 
 def tokens(text: str) -> list[str]:

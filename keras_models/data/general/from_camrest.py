@@ -7,7 +7,6 @@ from keras_models.data.example import Example, Slot, alternating
 from keras_models.data.general.labels import has_loose_pronoun, in_style_of
 from keras_models.data.known import camrest
 from keras_models.data.known.files import read_json
-from keras_models.data.renaming import swap_names
 from keras_models.data.words import is_reachable
 
 
@@ -40,7 +39,7 @@ def examples(rng: Random) -> list[Example]:
                 for history in dict.fromkeys(map(alternating, histories)):
                     example = Example(history, said, meant, conversation, slots)
                     if is_reachable(example):
-                        result.append(swap_names(example, rng) if rng.random() < 0.5 else example)
+                        result.append(example)
             as_said += [rng.choice(versions[1:]) or exchange.said("mixed"), exchange.reply]
             as_rewritten += [complete, exchange.reply]
     return result

@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from keras_models.data.example import ASSISTANT, USER, Example, Turn
-from keras_models.data.general.function_words import FUNCTION_WORDS
+from keras_models.data.general.function_words import LOWER_FUNCTION_WORDS
 from keras_models.data.general.labels import added_words, has_loose_pronoun, in_style_of
 from keras_models.data.known.canard import Question, training_dialogues
 from keras_models.data.words import is_reachable, words
@@ -18,7 +18,7 @@ _LEANS_ON_HISTORY = re.compile(
     r"\b(?:this|these|those|else|other|next|then|after ?wards?|one|ones)\b|\b(?:that|there)\W*$",
     re.IGNORECASE,
 )
-_DISPENSABLE = frozenset(FUNCTION_WORDS).union(
+_DISPENSABLE = LOWER_FUNCTION_WORDS.union(
     words("he him his she her it its they them their this these those one ones else then s")
 )
 _SECTIONS = ("Career", "Early life", "History", "Later years", "Legacy", "Personal life")

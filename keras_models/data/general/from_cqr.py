@@ -3,7 +3,7 @@
 from random import Random
 
 from keras_models.data.example import Example, alternating
-from keras_models.data.general.function_words import FUNCTION_WORDS
+from keras_models.data.general.function_words import LOWER_FUNCTION_WORDS
 from keras_models.data.general.labels import added_words, has_loose_pronoun, in_style_of
 from keras_models.data.known.files import read_json
 from keras_models.data.words import is_reachable, words
@@ -50,4 +50,4 @@ def _is_tight(example: Example) -> bool:
 
 
 def _content(text: list[str]) -> str:
-    return f" {' '.join(word for word in text if word not in FUNCTION_WORDS)} "
+    return f" {' '.join(word for word in text if word not in LOWER_FUNCTION_WORDS)} "

@@ -11,13 +11,16 @@ from ..example import ASSISTANT, USER, Example, Turn
 from .function_words import FUNCTION_WORDS
 
 _WORD = re.compile(r"\w+")
-_GENERATED = frozenset(_WORD.findall(" ".join(FUNCTION_WORDS)))
+_GENERATED = frozenset(_WORD.findall(" ".join(FUNCTION_WORDS).lower()))
 _ORDINAL = re.compile(r"\b(first|second|third|last|former|latter|option|number|step)\b", re.I)
 _LEANS_BACK = re.compile(
     r"^\W*(and|what about|how about)\b|^\W*(why|when|where|who|how( \w+)?)\W*$"
     r"|\b(he|him|his|she|hers?|its?|they|them|their|those|these|ones?)\b"
     r"|\b(that|this|there)\W*$",
     re.I,
+)
+_LACKS_OWNER = re.compile(
+    r"\b(what|when|where|who|how much)('s| is| are| was) the \w+( \w+)?\W*$", re.I
 )
 
 _HELLOS = ("Hi", "Hello", "Hey", "hi", "hello", "hey there", "Hi there!", "Good morning.", "Hello?")
@@ -143,6 +146,13 @@ def after_other_talk(example: Example, other: Example, rng: random.Random) -> Ex
     if not example.history or example.history[0].role == USER:
         earlier = (*earlier, Turn(ASSISTANT, rng.choice(_CLOSINGS)))
     return replace(example, history=(*earlier, *example.history))
+
+
+def grafted(example: Example, history: tuple[Turn, ...]) -> Example:
+    """Move an opening turn to the end of an unrelated conversation, as a change of subject."""
+    if _LEANS_BACK.search(example.rewrite) or _LACKS_OWNER.search(example.rewrite):
+        return example
+    return replace(example, history=history)
 
 
 def _shortened(example: Example, history: tuple[Turn, ...]) -> Example:

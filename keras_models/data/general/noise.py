@@ -13,7 +13,7 @@ from itertools import groupby
 
 from ..casing import lower_opening
 from ..example import ASSISTANT, USER, Example, Slot, Turn
-from .function_words import FUNCTION_WORDS
+from .function_words import LOWER_FUNCTION_WORDS
 from .histories import if_still_answerable
 
 Style = Callable[[str], str]
@@ -252,7 +252,7 @@ def _styled_insertion(
 ) -> list[str]:
     """Spell inserted words as they are in the latest turn that holds the most of them."""
     cores = [_core(chunk) for chunk in chunks]
-    wanted = {core.lower() for core in cores}.difference(FUNCTION_WORDS)
+    wanted = {core.lower() for core in cores}.difference(LOWER_FUNCTION_WORDS)
     sources = [
         (turn, {core.lower(): core for core in map(_core, turn.content.split())})
         for turn in reversed(history)
@@ -263,9 +263,11 @@ def _styled_insertion(
     for i, (chunk, core) in enumerate(zip(chunks, cores, strict=True)):
         word = core.lower()
         turn, spellings = next((source for source in sources if word in source[1]), (None, {}))
-        if turn is None or (i == 0 and word in FUNCTION_WORDS):
+        if turn is None or (i == 0 and word in LOWER_FUNCTION_WORDS):
             respelled = style(chunk)
-            is_same_word = word not in FUNCTION_WORDS or word in _WORD.findall(respelled.lower())
+            is_same_word = word not in LOWER_FUNCTION_WORDS or word in _WORD.findall(
+                respelled.lower()
+            )
             styled.append(respelled if is_same_word else _with_word(chunk, core, word, style))
         elif turn.role in roles:
             styled.append(style(chunk))
