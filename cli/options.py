@@ -7,13 +7,32 @@ from typing import Any
 
 import click
 
-from gecor_infer import InputError
+from gecor_infer import InputError, Resolver, load
 from gecor_infer.files import ReadOptions
 
 Command = Callable[..., Any]
 
 model_option = click.option(
     "--model", metavar="FILE", help="A model file.  [default: the bundled model]"
+)
+
+threads_option = click.option(
+    "--threads", default=1, metavar="N", show_default=True, help="Cores to use, 1 to 256."
+)
+
+_DECODING = (
+    click.option(
+        "--beam",
+        type=int,
+        metavar="N",
+        help="Hypotheses to keep, 1 to 100.  [default: the model's]",
+    ),
+    click.option(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="Leave a turn as it is under this confidence, 0 to 1.  [default: the model's]",
+    ),
 )
 
 _READING = (
@@ -56,6 +75,21 @@ def reading_options(command: Command) -> Command:
         return command(reading=reading, **arguments)
 
     return _with_options(with_reading, _READING)
+
+
+def decoding_options(command: Command) -> Command:
+    """Add --model, --beam and --min-confidence."""
+    return _with_options(command, (model_option, *_DECODING))
+
+
+def load_resolver(model: str | None, options: dict[str, Any]) -> Resolver:
+    """Load the model, and have the engine check the keywords for `resolve_batch`."""
+    resolver = load(model)
+    try:
+        resolver.resolve_batch([], **options)
+    except InputError as error:
+        raise click.UsageError(f"--{str(error).replace('_', '-')}") from None
+    return resolver
 
 
 def _with_options(command: Command, options: tuple[Callable[[Command], Command], ...]) -> Command:

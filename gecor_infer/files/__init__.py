@@ -2,7 +2,7 @@
 
 from .atomic import atomic_write, check_writable
 from .options import ReadOptions
-from .reader import read_requests
+from .reader import read_batches, read_requests
 from .request import BadLine, Message, Request
 from .writer import write_answers
 
@@ -13,6 +13,7 @@ __all__ = [
     "Request",
     "atomic_write",
     "check_writable",
+    "read_batches",
     "read_requests",
     "write_answers",
 ]

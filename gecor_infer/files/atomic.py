@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,7 +54,7 @@ def _problem(path: Path) -> str | None:
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".gecor-{secrets.token_hex(8)}.tmp")
+    draft = target.with_name(f".gecor-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():

@@ -1,6 +1,7 @@
 """Requests in JSON: one on each line, an array of them, or an array of chat messages."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -11,8 +12,13 @@ from .log import Conversation, Speakers, listed, unknown_speaker
 from .options import ReadOptions, plain_name
 from .request import ASSISTANT, USER, BadLine, Message, Record, Request
 
-# Python and pandas write a missing value as NaN.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+
+def _finite(text: str) -> float | None:
+    """Python and pandas write a missing value as NaN, which JSON cannot hold."""
+    return number if math.isfinite(number := float(text)) else None
+
+
+_DECODER = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
 _SPACE = re.compile(r"\s*")
 _FORM = '{"history": [...], "utterance": "..."} or {"messages": [...]}'
 _MISTAKEN_FOR_HISTORY = ("context", "chathistory", "conversation", "dialogue", "turns")
@@ -195,7 +201,7 @@ def _message(value: Any, name: str, options: ReadOptions) -> Message:
 def _rewrite(fields: dict[str, Any]) -> str | None:
     if not isinstance(rewrite := fields.get("rewrite"), str | None):
         raise InputError(f'"rewrite" is {_type_name(rewrite)}; give a string')
-    return rewrite or None
+    return rewrite if rewrite and not rewrite.isspace() else None
 
 
 def _conversation(fields: dict[str, Any]) -> str | None:

@@ -8,11 +8,11 @@ from contextlib import ExitStack, contextmanager
 from enum import Enum
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..errors import InputError
 from .json_requests import is_json, read_json_document, read_json_lines
-from .lines import Line, LineReader
+from .lines import Line, LineReader, utf8_size
 from .options import ReadOptions
 from .request import BadLine, Record, Request
 from .table import Table
@@ -21,6 +21,8 @@ STANDARD_INPUT = "-"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+_MAX_UTTERANCE_BYTES = 1 << 20
+_BATCH = 1024
 
 
 class Format(Enum):
@@ -37,6 +39,17 @@ class Source(NamedTuple):
     reader: LineReader
     table: Table | None = None
 
+    def batches(self) -> Iterator[list[Record]]:
+        """The records in groups, none of which is held back to wait for more input."""
+        batch = []
+        for record in self.records:
+            batch.append(_within_limit(record))
+            if self.reader.may_wait or len(batch) == _BATCH:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
+
 
 def read_requests(
     path: str | os.PathLike[str], options: ReadOptions | None = None
@@ -45,10 +58,17 @@ def read_requests(
 
     A fault in one line yields a BadLine. A fault in the whole file raises InputError.
     """
+    for batch in read_batches(path, options):
+        yield from batch
+
+
+def read_batches(
+    path: str | os.PathLike[str], options: ReadOptions | None = None
+) -> Iterator[list[Request | BadLine]]:
+    """`read_requests` in groups: as many as have arrived, up to a limit."""
     with open_source(path, options or ReadOptions()) as source:
-        for record in source.records:
-            if record.item:
-                yield record.item
+        for batch in source.batches():
+            yield [record.item for record in batch if record.item]
 
 
 @contextmanager
@@ -62,15 +82,27 @@ def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[
             binary = sys.stdin.buffer if is_piped else stack.enter_context(Path(path).open("rb"))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from error
-        # Bytes that do not decode are kept as surrogates, so that only their own line is lost.
-        stream = io.TextIOWrapper(binary, options.encoding, errors="surrogateescape")
-        stack.callback(stream.detach)
-        yield _source(LineReader(stream, "stdin" if is_piped else str(path)), suffix, options)
+        reader = LineReader(cast(io.BufferedIOBase, binary), file_name(path), options.encoding)
+        yield _source(reader, suffix, options)
+
+
+def file_name(path: str | os.PathLike[str]) -> str:
+    """What messages call the file."""
+    return "stdin" if os.fspath(path) == STANDARD_INPUT else os.fspath(path)
+
+
+def _within_limit(record: Record) -> Record:
+    """The engine has this limit too, but there one turn would fail its whole batch."""
+    item = record.item
+    if isinstance(item, Request) and utf8_size(item.utterance) > _MAX_UTTERANCE_BYTES:
+        problem = "the utterance is over the limit of 1 MiB"
+        return Record(record.original, BadLine(item.line, problem, item.id))
+    return record
 
 
 def _source(reader: LineReader, suffix: str, options: ReadOptions) -> Source:
     lines = iter(reader)
-    first = next((line for line in lines if line.problem or line.text.strip()), None)
+    first = next((line for line in lines if not line.is_blank), None)
     if first is None:
         return Source(Format.JSON_LINES, iter(()), reader)
     lines = chain((Line(number, "\n") for number in range(1, first.number)), [first], lines)

@@ -5,7 +5,6 @@ import csv
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import tee
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,12 +12,12 @@ from ..errors import InputError
 from .atomic import atomic_write
 from .lines import BYTE_ORDER_MARK, LineReader
 from .options import ReadOptions
-from .reader import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, Format, open_source
-from .request import BadLine, Record, Request
+from .reader import JSON_LINES_SUFFIXES, TABLE_SUFFIXES, Format, Source, open_source
+from .request import BadLine, Request
 from .table import Table
 
 Answer = Mapping[str, Any]
-Answerer = Callable[[Iterator[Request | BadLine]], Iterable[Answer]]
+Answerer = Callable[[list[Request | BadLine]], Iterable[Answer]]
 
 _FIELDS = ("text", "changed", "confidence", "skipped", "edits", "alternatives", "error")
 _COLUMNS = {f"gecor_{field}": field for field in _FIELDS}
@@ -34,8 +33,8 @@ def write_answers(
 ) -> None:
     """Copy `source` to `destination`, which may be the same file, adding `gecor_` fields.
 
-    `answer` is given what `read_requests` would yield, and yields a JSON-ready answer for each
-    item, in order. It may read ahead, to work in batches.
+    `answer` is given each list that `read_batches` would yield, and returns a JSON-ready answer
+    for each item, in order.
     """
     options = options or ReadOptions()
     with atomic_write(destination) as file, open_source(source, options) as opened:
@@ -46,7 +45,7 @@ def write_answers(
                 f"cannot write {destination}: the output is {opened.format.value}, like the input; "
                 f"give it the same extension as {opened.reader.name}"
             )
-        answered = _answered(opened.records, answer)
+        answered = _answered(opened, answer)
         if opened.table:
             _write_table(file, opened.table, list(answered), opened.reader, options.encoding)
         elif opened.format is Format.JSON_ARRAY:
@@ -58,14 +57,11 @@ def write_answers(
             file.writelines(_json_record(original, added) + b"\n" for original, added in answered)
 
 
-def _answered(records: Iterator[Record], answer: Answerer) -> Iterator[tuple[Any, Answer]]:
-    asked, written = tee(records)
-    answers = iter(answer(record.item for record in asked if record.item))
-    for original, item in written:
-        yield original, next(answers) if item else {}
-    # Running the answerer to its end lets it finish what it does after its last answer.
-    if next(answers, None) is not None:
-        raise ValueError("there are more answers than requests")
+def _answered(source: Source, answer: Answerer) -> Iterator[tuple[Any, Answer]]:
+    for batch in source.batches():
+        answers = iter(answer([record.item for record in batch if record.item]))
+        for original, item in batch:
+            yield original, next(answers) if item else {}
 
 
 def _json_record(original: Any, answer: Answer) -> bytes:

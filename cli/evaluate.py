@@ -1,0 +1,97 @@
+"""`gecor evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gecor_infer.files import ReadOptions, atomic_write, check_writable
+from keras_models.data.known import KNOWN_SETS
+from keras_models.data.load import is_known_set, load_examples
+from keras_models.metrics import evaluation as metrics
+from keras_models.metrics.evaluation import Evaluation, Verdict
+from keras_models.metrics.report import render_report
+
+from .options import decoding_options, load_resolver, reading_options, threads_option
+from .terminal import json_line, printable
+
+
+@click.command(epilog=f"Known sets: {', '.join(KNOWN_SETS)}.")
+@click.option(
+    "--data", required=True, metavar="DATA", help="A file of turns with rewrites, or a known set."
+)
+@click.option(
+    "--split",
+    type=click.Choice(["train", "validation", "test"]),
+    help="The part of a known set.  [default: test, where there is one]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--report", metavar="FILE.html", help="Also write a page that shows the errors.")
+@decoding_options
+@threads_option
+@reading_options
+def evaluate(
+    data: str,
+    split: str | None,
+    as_json: bool,
+    report: str | None,
+    model: str | None,
+    reading: ReadOptions,
+    **options: Any,
+) -> None:
+    """Score a model against known rewrites, beside the scores of changing nothing.
+
+    \b
+    gecor evaluate --data camrest
+    gecor evaluate --data labelled.csv --report report.html
+
+    A file gives each rewrite in a "rewrite" field or column.
+    """
+    if is_known_set(data):
+        split = split or KNOWN_SETS[data].splits[-1]
+    elif split:
+        raise click.UsageError("--split goes with a known set; a file is scored whole")
+    if report is not None:
+        if Path(report).suffix.lower() not in (".html", ".htm"):
+            raise click.UsageError("--report writes a web page; end its name with .html")
+        check_writable(report)
+    resolver = load_resolver(model, options)
+    evaluation = metrics.evaluate(resolver, load_examples(data, split or "", reading), **options)
+    if as_json:
+        print(json_line({"data": data, "split": split, **_figures(evaluation)}))
+    else:
+        _print_table(evaluation, _title(data, split))
+    if report is not None:
+        model_name = Path(model).name if model else "the bundled model"
+        page = render_report(evaluation, _title(Path(data).name, split), model_name)
+        with atomic_write(report) as file:
+            file.write(page.encode("utf-8", "backslashreplace"))
+        click.echo(printable(f"Wrote {report}"), err=True)
+
+
+def _title(data: str, split: str | None) -> str:
+    return f"{data} ({split})" if split else data
+
+
+def _figures(evaluation: Evaluation) -> dict[str, Any]:
+    return {
+        "turns": len(evaluation.outcomes),
+        **asdict(evaluation.scores),
+        "doing_nothing": asdict(evaluation.doing_nothing),
+        "verdicts": {kind.value: len(evaluation.with_verdict(kind)) for kind in Verdict},
+        "skipped": sum(bool(outcome.result.skipped) for outcome in evaluation.outcomes),
+    }
+
+
+def _print_table(evaluation: Evaluation, title: str) -> None:
+    figures = _figures(evaluation)
+    print(f"{printable(title)}: {figures['turns']:,} turns\n")
+    for name, ours, idle in [("", "model", "doing nothing"), *evaluation.rows()]:
+        print(f"{name:30}{ours:>7}{idle:>15}")
+    print(
+        "\nRight: {right:,}. False edits: {false_edit:,}. Missed: {missed:,}. "
+        "Wrong: {wrong:,}.".format(**figures["verdicts"])
+    )
+    if figures["skipped"]:
+        print(f"Left as they were, being doubtful or too long: {figures['skipped']:,}.")
