@@ -32,13 +32,15 @@ int whole_number(py::handle value, const char* name, int fallback) {
   return static_cast<int>(std::clamp<Py_ssize_t>(number, -1, INT32_MAX));
 }
 
-Options read_options(const Model& model, py::handle beam, py::handle alternatives, py::handle min_confidence) {
+Options read_options(const Model& model, py::handle beam, py::handle alternatives,
+                     py::handle min_confidence) {
   Options options{whole_number(beam, "beam", model.defaults.beam),
                   whole_number(alternatives, "alternatives", model.defaults.alternatives),
                   model.defaults.min_confidence};
   if (!min_confidence.is_none()) {
     // A value that is no number reads as -1.
-    options.min_confidence = static_cast<float>(std::clamp(PyFloat_AsDouble(min_confidence.ptr()), -1.0, 2.0));
+    options.min_confidence =
+        static_cast<float>(std::clamp(PyFloat_AsDouble(min_confidence.ptr()), -1.0, 2.0));
     PyErr_Clear();
   }
   check_options(options);
@@ -51,22 +53,24 @@ py::object source_to_python(const Request& request, const std::optional<Source>&
   for (const Turn& turn : request.turns) {
     if (turn.index == source->turn) text = turn.text;
   }
-  return py::make_tuple(source->turn, code_points(text, source->start), code_points(text, source->end));
+  return py::make_tuple(source->turn, code_points(text, source->start),
+                        code_points(text, source->end));
 }
 
 py::tuple result_to_python(const Request& request, const Result& result) {
   py::list edits, alternatives;
   const std::string_view text = result.text;
   for (const Edit& edit : result.edits) {
-    edits.append(py::make_tuple(code_points(request.utterance, edit.start),
-                                code_points(request.utterance, edit.end),
-                                to_python(text.substr(edit.text_start, edit.text_end - edit.text_start)),
-                                source_to_python(request, edit.source)));
+    edits.append(py::make_tuple(
+        code_points(request.utterance, edit.start), code_points(request.utterance, edit.end),
+        to_python(text.substr(edit.text_start, edit.text_end - edit.text_start)),
+        source_to_python(request, edit.source)));
   }
   for (const Alternative& alternative : result.alternatives) {
     alternatives.append(py::make_tuple(to_python(alternative.text), alternative.confidence));
   }
-  return py::make_tuple(to_python(text), result.confidence, edits, alternatives, static_cast<int>(result.skipped));
+  return py::make_tuple(to_python(text), result.confidence, edits, alternatives,
+                        static_cast<int>(result.skipped));
 }
 
 py::tuple resolve(const Model& model, py::handle utterance, py::handle history, py::handle beam,
@@ -83,8 +87,9 @@ py::tuple resolve(const Model& model, py::handle utterance, py::handle history, 
   return result_to_python(request, result);
 }
 
-py::list resolve_many(const Model& model, const py::list& items, size_t first_index, py::handle threads,
-                      py::handle beam, py::handle alternatives, py::handle min_confidence) {
+py::list resolve_many(const Model& model, const py::list& items, size_t first_index,
+                      py::handle threads, py::handle beam, py::handle alternatives,
+                      py::handle min_confidence) {
   const Options options = read_options(model, beam, alternatives, min_confidence);
   const int thread_count = whole_number(threads, "threads", 1);
   PythonInput input;
@@ -107,11 +112,13 @@ py::list resolve_many(const Model& model, const py::list& items, size_t first_in
     results = resolve_batch(model, requests, options, thread_count, workspace());
   }
   py::list answers;
-  for (size_t i = 0; i < results.size(); ++i) answers.append(result_to_python(requests[i], results[i]));
+  for (size_t i = 0; i < results.size(); ++i)
+    answers.append(result_to_python(requests[i], results[i]));
   return answers;
 }
 
-py::list search(const Model& model, py::handle utterance, py::handle history, int beam, bool best_only) {
+py::list search(const Model& model, py::handle utterance, py::handle history, int beam,
+                bool best_only) {
   PythonInput input;
   Request request;
   input.read(utterance, history, model.limits.turns, request);
@@ -121,7 +128,8 @@ py::list search(const Model& model, py::handle utterance, py::handle history, in
   if (!done) return hypotheses;
   for (const Hypothesis& hypothesis : done->finished()) {
     py::list actions;
-    for (const Action& action : done->actions(hypothesis)) actions.append(py::make_tuple(action.first, action.second));
+    for (const Action& action : done->actions(hypothesis))
+      actions.append(py::make_tuple(action.first, action.second));
     hypotheses.append(py::make_tuple(actions, hypothesis.log_probability));
   }
   return hypotheses;
@@ -147,7 +155,8 @@ py::list split(const py::str& text) {
   return words;
 }
 
-py::object read_window(py::handle utterance, py::handle history, const std::array<int, 6>& sizes, int affix_buckets) {
+py::object read_window(py::handle utterance, py::handle history, const std::array<int, 6>& sizes,
+                       int affix_buckets) {
   const WindowLimits limits{sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]};
   if (*std::min_element(sizes.begin(), sizes.end()) < 1 || affix_buckets < 1 ||
       limits.utterance >= kMaxWindow - limits.history) {
@@ -167,7 +176,8 @@ py::object read_window(py::handle utterance, py::handle history, const std::arra
     words.append(to_python(fold(window[i].text)));
     continues += static_cast<char>(window.continues(i));
   }
-  const py::bytes packed(reinterpret_cast<const char*>(features.data()), features.size() * sizeof(Features));
+  const py::bytes packed(reinterpret_cast<const char*>(features.data()),
+                         features.size() * sizeof(Features));
   return py::make_tuple(texts, words, window.utterance_start(), py::bytes(continues), packed);
 }
 
@@ -193,9 +203,14 @@ PYBIND11_MODULE(_engine, module) {
   using namespace gecor;
   py::register_local_exception_translator(translate_error);
   py::class_<Model>(module, "Model")
-      .def_static("from_file", [](const std::string& path) { return std::make_unique<Model>(read_model_file(path)); })
-      .def_static("from_bytes", [](std::string_view bytes) { return std::make_unique<Model>(copy_model_bytes(bytes)); })
-      .def("to_bytes", [](const Model& model) { return py::bytes(model.bytes.data(), model.bytes.size()); })
+      .def_static(
+          "from_file",
+          [](const std::string& path) { return std::make_unique<Model>(read_model_file(path)); })
+      .def_static(
+          "from_bytes",
+          [](std::string_view bytes) { return std::make_unique<Model>(copy_model_bytes(bytes)); })
+      .def("to_bytes",
+           [](const Model& model) { return py::bytes(model.bytes.data(), model.bytes.size()); })
       .def("describe", describe)
       .def("resolve", resolve)
       .def("resolve_batch", resolve_many)

@@ -23,7 +23,9 @@ std::string type_name(py::handle value) { return Py_TYPE(value.ptr())->tp_name; 
 
 // A key of a mapping or an attribute of an object; None if there is none.
 py::object field(py::handle item, const char* name) {
-  const bool mapping = PyDict_Check(item.ptr()) || (!py::hasattr(item, name) && py::hasattr(item, "keys") && py::hasattr(item, "get"));
+  const bool mapping =
+      PyDict_Check(item.ptr()) ||
+      (!py::hasattr(item, name) && py::hasattr(item, "keys") && py::hasattr(item, "get"));
   return mapping ? item.attr("get")(name) : py::getattr(item, name, py::none());
 }
 
@@ -45,7 +47,8 @@ std::string_view PythonInput::text(py::handle string) {
     return {static_cast<const char*>(PyUnicode_DATA(string.ptr())),
             static_cast<size_t>(PyUnicode_GET_LENGTH(string.ptr()))};
   }
-  const auto bytes = checked<py::bytes>(PyUnicode_AsEncodedString(string.ptr(), "utf-8", "surrogatepass"));
+  const auto bytes =
+      checked<py::bytes>(PyUnicode_AsEncodedString(string.ptr(), "utf-8", "surrogatepass"));
   owners_.push_back(bytes);
   return bytes;
 }
@@ -58,14 +61,16 @@ std::string_view PythonInput::content(py::handle value, size_t index) {
   }
   py::list parts;
   for (py::handle part : value) {
-    const py::object words = is_text(part) ? py::reinterpret_borrow<py::object>(part) : field(part, "text");
+    const py::object words =
+        is_text(part) ? py::reinterpret_borrow<py::object>(part) : field(part, "text");
     if (is_text(words)) parts.append(words);
   }
   return text(py::str("\n").attr("join")(parts));
 }
 
 Message PythonInput::message(py::handle item, size_t index, size_t history_size) {
-  if (is_text(item)) return {(history_size - index) % 2 ? Role::kAssistant : Role::kUser, text(item)};
+  if (is_text(item))
+    return {(history_size - index) % 2 ? Role::kAssistant : Role::kUser, text(item)};
   const py::object name = field(item, "role");
   if (!is_text(name)) {
     refuse(index, "(" + type_name(item) + ") is neither a string nor a message with a role");
@@ -75,7 +80,8 @@ Message PythonInput::message(py::handle item, size_t index, size_t history_size)
 }
 
 void PythonInput::read(py::handle utterance, py::handle history, int turns, Request& request) {
-  if (!is_text(utterance)) throw InputError("the utterance must be a string, not " + type_name(utterance));
+  if (!is_text(utterance))
+    throw InputError("the utterance must be a string, not " + type_name(utterance));
   check_utterance(PyUnicode_GET_LENGTH(utterance.ptr()));
   request.utterance = text(utterance);
   check_utterance(request.utterance.size());
@@ -100,7 +106,8 @@ py::str to_python(std::string_view text) {
 }
 
 size_t code_points(std::string_view text, size_t bytes) {
-  return std::count_if(text.begin(), text.begin() + bytes, [](char c) { return (c & 0xc0) != 0x80; });
+  return std::count_if(text.begin(), text.begin() + bytes,
+                       [](char c) { return (c & 0xc0) != 0x80; });
 }
 
 }  // namespace gecor

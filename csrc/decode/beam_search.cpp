@@ -26,7 +26,8 @@ const std::vector<Hypothesis>& BeamSearch::run(Decoder& decoder, const SearchOpt
     decoder.propose(width, proposals_);
     for (Proposal& p : proposals_) p.log_probability += nodes_[live_[p.hypothesis]].log_probability;
     const auto impossible = [](const Proposal& p) { return !std::isfinite(p.log_probability); };
-    proposals_.erase(std::remove_if(proposals_.begin(), proposals_.end(), impossible), proposals_.end());
+    proposals_.erase(std::remove_if(proposals_.begin(), proposals_.end(), impossible),
+                     proposals_.end());
     const auto last = proposals_.begin() + std::min<size_t>(width, proposals_.size());
     std::partial_sort(proposals_.begin(), last, proposals_.end(), [](const auto& a, const auto& b) {
       return a.log_probability > b.log_probability;

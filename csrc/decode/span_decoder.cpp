@@ -32,7 +32,8 @@ class SpanDecoder::Run final : public Decoder {
         spare_progress_(scratch.arena.take<Progress>(beam)) {
     progress_[0] = {window.utterance_start(), {}};
     set_input(0, {kGenerate, model.function_words_});
-    model.bridge_.apply(memory[window.end_marker()], memory.width, 1, rows_[0], rows_.width, scratch.linear);
+    model.bridge_.apply(memory[window.end_marker()], memory.width, 1, rows_[0], rows_.width,
+                        scratch.linear);
     kernels_.tanh(rows_[0], model.bridge_.outputs());
   }
 
@@ -108,7 +109,8 @@ class SpanDecoder::Run final : public Decoder {
   // One distribution over the starts of spans and, after them, the function words.
   void score_starts(const float* choice, const Progress& progress, float* probabilities) const {
     const float* biases = choice + memory_.width;
-    kernels_.dot_scores(memory_.data, memory_.width, memory_.count, choice, memory_.width, probabilities);
+    kernels_.dot_scores(memory_.data, memory_.width, memory_.count, choice, memory_.width,
+                        probabilities);
     for (int position = 0; position < memory_.count; ++position) {
       const Place place = position < window_.utterance_start() ? kInHistory
                           : position < progress.cursor         ? kBehindCursor
@@ -167,7 +169,8 @@ SpanDecoder::SpanDecoder(const Weights& weights, const std::string& name, int me
       first_hop_(weights, name + ".first_hop", memory_size, state_size),
       second_hop_(weights, name + ".second_hop", memory_size, state_size + memory_size),
       output_(weights.linear(name + ".output", memory_size, state_size + 2 * memory_size)),
-      choice_(weights.linear(name + ".choice", memory_size + kPlaces + function_words, memory_size)),
+      choice_(
+          weights.linear(name + ".choice", memory_size + kPlaces + function_words, memory_size)),
       end_hidden_(weights.linear(name + ".end_hidden", memory_size, 2 * memory_size)),
       end_query_(weights.linear(name + ".end_query", memory_size + 1, memory_size)) {}
 

@@ -75,12 +75,14 @@ TokenDecoder::TokenDecoder(const Weights& weights, const std::string& name,
       embedding_(embedding),
       config_(config),
       bridge_(weights.linear(name + ".bridge", config.state, config.memory)),
-      gru_(weights, name + ".gru", embedding.size() + config.attended * config.memory, config.state),
+      gru_(weights, name + ".gru", embedding.size() + config.attended * config.memory,
+           config.state),
       output_(weights, name + ".output", config.copy,
               {config.vocabulary, embedding.size(), config.attended * config.memory, config.state,
                config.memory}) {
   for (int i = 0; i < config.attended; ++i) {
-    attention_.emplace_back(weights, name + ".attention" + std::to_string(i), config.memory, config.state);
+    attention_.emplace_back(weights, name + ".attention" + std::to_string(i), config.memory,
+                            config.state);
   }
 }
 

@@ -134,7 +134,8 @@ Gguf::Gguf(std::string_view bytes) {
         tensor.columns > body.size()) {
       malformed("tensor " + quoted(name) + " is out of place");
     }
-    tensor.bytes = header.take(tensor.rows, tensor.columns * (tensor.quantised ? 1 : sizeof(float)));
+    tensor.bytes =
+        header.take(tensor.rows, tensor.columns * (tensor.quantised ? 1 : sizeof(float)));
     tensors_[name] = tensor;
   }
 }
@@ -178,12 +179,15 @@ MatrixView Gguf::matrix(const std::string& name, int rows, int columns) const {
   const auto found = tensors_.find(name);
   if (found == tensors_.end()) malformed("tensor " + name + " is missing");
   const Tensor& tensor = found->second;
-  if (tensor.rows != static_cast<uint64_t>(rows) || tensor.columns != static_cast<uint64_t>(columns)) {
-    malformed("tensor " + name + " is not " + std::to_string(rows) + " by " + std::to_string(columns));
+  if (tensor.rows != static_cast<uint64_t>(rows) ||
+      tensor.columns != static_cast<uint64_t>(columns)) {
+    malformed("tensor " + name + " is not " + std::to_string(rows) + " by " +
+              std::to_string(columns));
   }
   MatrixView view{rows, columns};
   if (tensor.quantised) {
-    if (tensor.bytes.find('\x80') != std::string_view::npos) malformed("tensor " + name + " holds -128");
+    if (tensor.bytes.find('\x80') != std::string_view::npos)
+      malformed("tensor " + name + " holds -128");
     view.quantised = reinterpret_cast<const int8_t*>(tensor.bytes.data());
     view.scales = vector(name + std::string(kScaleSuffix), rows);
     return view;
@@ -198,7 +202,8 @@ MatrixView Gguf::matrix(const std::string& name, int rows, int columns) const {
 
 const float* Gguf::vector(const std::string& name, int size) const {
   const auto found = tensors_.find(name);
-  if (found != tensors_.end() && found->second.quantised) malformed("tensor " + name + " is not float32");
+  if (found != tensors_.end() && found->second.quantised)
+    malformed("tensor " + name + " is not float32");
   return matrix(name, 1, size).values;
 }
 

@@ -19,7 +19,8 @@ void AdditiveAttention::attend(const Memory& memory, Rows states, Rows contexts,
   const Rows keys = memory.keys, values = memory.states, queries = scratch.apply(query_, states);
   float* weights = scratch.arena.take<float>(keys.count);
   for (int i = 0; i < states.count; ++i) {
-    kernels_.additive_scores(keys.data, keys.width, keys.count, queries[i], v_, keys.width, weights);
+    kernels_.additive_scores(keys.data, keys.width, keys.count, queries[i], v_, keys.width,
+                             weights);
     kernels_.softmax(weights, keys.count);
     kernels_.weighted_sum(values.data, values.width, values.count, weights, values.width,
                           contexts[i] + column);

@@ -12,7 +12,8 @@ WordDistribution::WordDistribution(const Weights& weights, const std::string& na
     : kernels_(weights.kernels),
       mode_(mode),
       sizes_(sizes),
-      generate_(weights.linear(name + ".generate", sizes.vocabulary, sizes.contexts + sizes.state)) {
+      generate_(
+          weights.linear(name + ".generate", sizes.vocabulary, sizes.contexts + sizes.state)) {
   if (mode != CopyMode::kNone) key_ = weights.linear(name + ".key", sizes.state, sizes.memory);
   if (mode == CopyMode::kGated) {
     gate_ = weights.linear(name + ".gate", 1, sizes.embedding + sizes.contexts + sizes.state);
@@ -40,7 +41,8 @@ Rows WordDistribution::probabilities(Rows rows, const Memory& source, Scratch& s
                           rows[i] + sizes_.embedding + sizes_.contexts, sizes_.state, copied);
     }
     if (mode_ == CopyMode::kGated) {
-      const float generating = 1 / (1 + std::exp(-*gates[i])), copying = 1 / (1 + std::exp(*gates[i]));
+      const float generating = 1 / (1 + std::exp(-*gates[i])),
+                  copying = 1 / (1 + std::exp(*gates[i]));
       kernels_.softmax(generated, words);
       kernels_.softmax(copied, tokens);
       for (int word = 0; word < words; ++word) generated[word] *= generating;

@@ -20,7 +20,8 @@ std::vector<Result> resolve_batch(const Model& model, const std::vector<Request>
   std::vector<Result> results(requests.size());
   std::atomic<size_t> next{0};
   const auto work = [&](Workspace& own) {
-    for (size_t i; (i = next++) < requests.size();) own.resolve(model, requests[i], options, results[i]);
+    for (size_t i; (i = next++) < requests.size();)
+      own.resolve(model, requests[i], options, results[i]);
   };
   std::vector<std::future<void>> others;  // Their destructors wait, should anything throw.
   for (size_t i = 1; i < std::min<size_t>(threads, requests.size()); ++i) {

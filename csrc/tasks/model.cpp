@@ -46,7 +46,8 @@ std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& 
   if (name == "copy") return load_token_network(weights, vocabulary, CopyMode::kShared);
   if (name == "gated-copy") return load_token_network(weights, vocabulary, CopyMode::kGated);
   if (name == "seq2seq") return load_token_network(weights, vocabulary, CopyMode::kNone);
-  throw ModelError("the architecture " + quoted(name) + " is unknown to this release; upgrade gecor");
+  throw ModelError("the architecture " + quoted(name) +
+                   " is unknown to this release; upgrade gecor");
 }
 
 }  // namespace

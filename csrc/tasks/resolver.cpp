@@ -38,7 +38,8 @@ BeamSearch* Workspace::search(const Model& model, const Request& request, const 
   if (!window_.read(request, model.limits)) return nullptr;
   // Several hypotheses may spell one text, so alternatives need room to spare.
   const int beam = std::max(options.beam, 2 * options.alternatives + 1);
-  model.network->search(window_, {beam, model.max_steps, model.length_penalty, options.alternatives == 0},
+  model.network->search(window_,
+                        {beam, model.max_steps, model.length_penalty, options.alternatives == 0},
                         beam_search_, scratch_);
   return &beam_search_;
 }
@@ -85,7 +86,8 @@ void Workspace::resolve(const Model& model, const Request& request, const Option
   if (gather_answers(model) == 0) return;
 
   const auto confidence = [&](const Answer& answer) {
-    return calibrated(answer.edits.empty() ? model.when_unchanged : model.when_changed, answer.probability);
+    return calibrated(answer.edits.empty() ? model.when_unchanged : model.when_changed,
+                      answer.probability);
   };
   const Answer& best = answers_[ranking_[0]];
   result.confidence = confidence(best);
@@ -99,7 +101,8 @@ void Workspace::resolve(const Model& model, const Request& request, const Option
     if (result.alternatives.size() == static_cast<size_t>(options.alternatives)) break;
     ceiling = std::min({ceiling, left, confidence(answers_[index])});
     left -= ceiling;
-    if (answers_[index].text != result.text) result.alternatives.push_back({answers_[index].text, ceiling});
+    if (answers_[index].text != result.text)
+      result.alternatives.push_back({answers_[index].text, ceiling});
   }
 }
 

@@ -59,7 +59,8 @@ class SpanNetwork final : public Network {
     Features* features = arena.take<Features>(window.size());
     extract_features(window, affix_buckets_, features);
     for (int i = 0; i < window.size(); ++i) {
-      words_.copy(i == window.end_marker() ? kEnd : vocabulary_.find(window[i].key, kUnknown), vectors[i]);
+      words_.copy(i == window.end_marker() ? kEnd : vocabulary_.find(window[i].key, kUnknown),
+                  vectors[i]);
       for (int row : features[i]) features_.add(row, vectors[i]);
     }
     return vectors;

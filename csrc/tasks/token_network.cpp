@@ -41,7 +41,8 @@ class TokenNetwork final : public Network {
     for (const Action& action : actions) {
       const int word = action.first, position = word - vocabulary_.size();
       if (word == kEnd) break;
-      words.push_back({OutputWord::kGenerated, position < 0 ? vocabulary_.word(word) : window[position].text});
+      words.push_back(
+          {OutputWord::kGenerated, position < 0 ? vocabulary_.word(word) : window[position].text});
     }
     find_sources(window, words, scratch.arena);
   }

@@ -13,7 +13,9 @@ bool one_of(std::string_view text, std::string_view marks) {
 
 bool ends_sentence(std::string_view text) { return one_of(text, ".?!"); }
 
-size_t start_in(std::string_view text, const Token& token) { return token.text.data() - text.data(); }
+size_t start_in(std::string_view text, const Token& token) {
+  return token.text.data() - text.data();
+}
 
 size_t end_in(std::string_view text, const Token& token) {
   return start_in(text, token) + token.text.size();
@@ -118,8 +120,8 @@ char32_t Renderer::initial(size_t index, char32_t as_written,
     return capital && word.shape == Shape::kLower ? to_upper(as_written) : as_written;
   }
   if (word.shape != Shape::kTitle || word.position == OutputWord::kGenerated) return as_written;
-  const bool opens_name = index + 1 < placed_.size() && follows(index + 1) &&
-                          window[word.position + 1].capitalised();
+  const bool opens_name =
+      index + 1 < placed_.size() && follows(index + 1) && window[word.position + 1].capitalised();
   const bool common = opens_sentence(window, word.position) && !opens_name &&
                       common_words.contains(window[word.position].key);
   return common ? to_lower(as_written) : as_written;
@@ -200,12 +202,14 @@ void Renderer::render(const Window& window, const std::vector<OutputWord>& words
   for (size_t i = 0; i < placed_.size(); ++i) {
     if (!placed_[i].kept) continue;
     const Token& token = window[placed_[i].position];
-    add_edits({start, start_in(utterance, token), text_start, placed_[i].start, {}}, first, i, rewrite);
+    add_edits({start, start_in(utterance, token), text_start, placed_[i].start, {}}, first, i,
+              rewrite);
     start = end_in(utterance, token);
     text_start = placed_[i].end;
     first = i + 1;
   }
-  add_edits({start, utterance.size(), text_start, rewrite.text.size(), {}}, first, placed_.size(), rewrite);
+  add_edits({start, utterance.size(), text_start, rewrite.text.size(), {}}, first, placed_.size(),
+            rewrite);
 }
 
 }  // namespace gecor

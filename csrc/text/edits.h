@@ -44,8 +44,8 @@ class Renderer {
  private:
   struct Placed : OutputWord {
     Shape shape;
-    bool kept = false;          // stays where it is in the utterance
-    size_t start = 0, end = 0;  // in the rewrite
+    bool kept = false;           // stays where it is in the utterance
+    size_t start = 0, end = 0;   // in the rewrite
     int run = 0, previous = -1;  // the longest chain of kept words that ends here
   };
 

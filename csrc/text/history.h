@@ -35,7 +35,8 @@ void select_turns(size_t history_size, MessageAt message_at, int count, Request&
   request.history_size = history_size;
   turns.clear();
   const auto spoken = [](const Message& message) {
-    return message.role != Role::kOther && message.text.find_first_not_of(" \t\r\n") != message.text.npos;
+    return message.role != Role::kOther &&
+           message.text.find_first_not_of(" \t\r\n") != message.text.npos;
   };
 
   size_t unvisited = history_size;

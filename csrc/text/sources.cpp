@@ -10,16 +10,19 @@ void find_sources(const Window& window, std::vector<OutputWord>& words, Arena& a
   const int start = window.utterance_start(), length = window.end_marker() - start;
   uint64_t* keys = arena.take<uint64_t>(count);
   for (int i = 0; i < count; ++i) keys[i] = word_key(words[i].text);
-  const auto point = [&](int word, int position) { words[word] = {position, window[position].text}; };
+  const auto point = [&](int word, int position) {
+    words[word] = {position, window[position].text};
+  };
 
   // The longest common subsequence of the words from i on and the utterance from j on.
   int* table = arena.take<int>((count + 1) * (length + 1));
   const auto common = [&](int i, int j) -> int& { return table[i * (length + 1) + j]; };
   for (int i = count; i >= 0; --i) {
     for (int j = length; j >= 0; --j) {
-      common(i, j) = i == count || j == length           ? 0
-                     : keys[i] == window[start + j].key ? common(i + 1, j + 1) + 1
-                                                         : std::max(common(i + 1, j), common(i, j + 1));
+      common(i, j) = i == count || j == length ? 0
+                     : keys[i] == window[start + j].key
+                         ? common(i + 1, j + 1) + 1
+                         : std::max(common(i + 1, j), common(i, j + 1));
     }
   }
   for (int i = 0, j = 0; i < count && j < length;) {

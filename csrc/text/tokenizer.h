@@ -31,7 +31,8 @@ struct Token {
   bool capitalised() const { return shape == Shape::kTitle || shape == Shape::kUpper; }
 };
 
-// Appends the tokens of `text`. Returns false, having stopped early, if there are more than `limit`.
+// Appends the tokens of `text`. Returns false, having stopped early, if there are more than
+// `limit`.
 bool tokenize(std::string_view text, size_t limit, std::vector<Token>& tokens);
 
 // A word as the vocabulary holds it: in lower case, with straight apostrophes.

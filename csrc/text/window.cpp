@@ -63,7 +63,8 @@ int Window::read_turn(int turn, int budget) {
   size_t left = room - (total - tail);
   const auto needed = [&](size_t share) {
     size_t sum = 0;
-    for (Range line : lines_) sum += line.first < tail ? std::min(line.last - line.first, share) : 0;
+    for (Range line : lines_)
+      sum += line.first < tail ? std::min(line.last - line.first, share) : 0;
     return sum;
   };
   size_t share = kShortestPart;
@@ -99,7 +100,8 @@ bool Window::read(const Request& request, const WindowLimits& limits) {
                       : t.distance == 0     ? limits.last_reply
                                             : limits.older_reply;
     const bool done = read_[turn].last > 0;
-    if (!done && left >= static_cast<int>(kShortestPart)) left -= read_turn(turn, std::min(limit, left));
+    if (!done && left >= static_cast<int>(kShortestPart))
+      left -= read_turn(turn, std::min(limit, left));
   };
   // In order of need: the user's latest turn, the latest turn, the opening, then back in time.
   for (int turn = turns - 1; turn >= 0; --turn) {

@@ -22,8 +22,8 @@ struct WindowLimits {
 };
 
 struct WindowToken : Token {
-  int turn;          // in Request::turns; their number means the utterance
-  bool opens_line;   // or follows a part that was left out; no span of history runs across this
+  int turn;         // in Request::turns; their number means the utterance
+  bool opens_line;  // or follows a part that was left out; no span of history runs across this
 };
 
 class Window {
