@@ -80,6 +80,8 @@ def resolve(
     if output is None:
         for batch in read_batches(source, reading):
             _print_answers(answerer(batch), as_json)
+        if not answerer.turns + answerer.bad_lines:
+            click.echo(printable(f"{file_name(source)} holds no turns of a user."), err=True)
     else:
         write_answers(source, output, answerer, reading)
         summary = f"Wrote {output}: changed {answerer.changed:,} of {answerer.turns:,} turns."

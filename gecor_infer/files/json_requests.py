@@ -181,8 +181,10 @@ def _message(value: Any, name: str, options: ReadOptions) -> Message:
     if not isinstance(value, dict):
         raise InputError(f"{name} is {_type_name(value)} where a message belongs; write {form}")
     fields = value if "role" in value and "content" in value else _fields(value)
-    if not isinstance(role := fields.get("role"), str):
+    if "role" not in fields:
         raise InputError(f'{name} has no "role" (found: {listed(value)}); write {form}')
+    if not isinstance(role := fields["role"], str):
+        raise InputError(f"the role of {name} is {_type_name(role)}; write {form}")
     role = options.roles.get(plain_name(role), role)
     if role not in (USER, ASSISTANT) and not isinstance(fields.get("content"), str | list):
         return Message(role, "")

@@ -1,6 +1,7 @@
 """How to read a file whose encoding, columns or speakers are not the usual ones."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +10,12 @@ from .request import ASSISTANT, USER
 
 _USERS = ("user", "customer", "human", "client", "caller", "visitor", "usr")
 _ASSISTANTS = ("assistant", "agent", "bot", "chatbot", "ai", "model", "operator", "sys")
-_SEPARATORS = re.compile(r"[\s_\-\ufeff]+")
+_SEPARATORS = re.compile(r"[\s_\-.:\ufeff]+")
 
 
 def plain_name(name: str) -> str:
     """A name without what people vary: "Conversation ID" is the same as "conversation_id"."""
-    return _SEPARATORS.sub("", name).casefold()
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 @dataclass(frozen=True)

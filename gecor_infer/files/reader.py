@@ -74,7 +74,7 @@ def read_batches(
 @contextmanager
 def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Source]:
     is_piped = os.fspath(path) == STANDARD_INPUT
-    suffix = ".jsonl" if is_piped else Path(path).suffix.lower()
+    suffix = Path(path).suffix.lower()
     if suffix in _WORKBOOK_SUFFIXES:
         raise InputError(f"{path} is a workbook; save its sheet as CSV (UTF-8)")
     with ExitStack() as stack:
@@ -83,7 +83,7 @@ def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from error
         reader = LineReader(cast(io.BufferedIOBase, binary), file_name(path), options.encoding)
-        yield _source(reader, suffix, options)
+        yield _source(reader, suffix, is_piped, options)
 
 
 def file_name(path: str | os.PathLike[str]) -> str:
@@ -100,14 +100,16 @@ def _within_limit(record: Record) -> Record:
     return record
 
 
-def _source(reader: LineReader, suffix: str, options: ReadOptions) -> Source:
+def _source(reader: LineReader, suffix: str, is_piped: bool, options: ReadOptions) -> Source:
     lines = iter(reader)
     first = next((line for line in lines if not line.is_blank), None)
     if first is None:
         return Source(Format.JSON_LINES, iter(()), reader)
     lines = chain((Line(number, "\n") for number in range(1, first.number)), [first], lines)
     opening = "" if suffix in TABLE_SUFFIXES else first.text.lstrip()[:1]
-    if suffix in JSON_LINES_SUFFIXES or (opening == "{" and is_json(first.text)):
+    is_indented_array = first.text.strip() == "[" and not is_piped
+    is_named_lines = (is_piped or suffix in JSON_LINES_SUFFIXES) and not is_indented_array
+    if is_named_lines or (opening == "{" and is_json(first.text)):
         return Source(Format.JSON_LINES, read_json_lines(lines, options), reader)
     texts = reader.sound(lines)
     if suffix == ".json" or opening in ("[", "{"):

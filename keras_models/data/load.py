@@ -59,7 +59,10 @@ def _read_file(path: str, options: ReadOptions | None) -> Iterator[Example]:
         _log.warning(
             "%s: left out %d of %d turns that have no rewrite (the first is on line %d). "
             "A complete turn's rewrite is the turn itself.",
-            *(path, len(unlabelled), total, unlabelled[0]),
+            path,
+            len(unlabelled),
+            total,
+            unlabelled[0],
         )
 
 
