@@ -1,0 +1,1 @@
+"""Examples as arrays. Nothing here imports Keras, so that worker processes start quickly."""

@@ -1,0 +1,1 @@
+"""From Keras to a model file, and back."""

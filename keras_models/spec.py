@@ -1,0 +1,58 @@
+"""Everything in a model file but the weights."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>")
+PAD, UNKNOWN, START, END = range(4)
+
+
+class Sizes(NamedTuple):
+    embedding: int
+    encoder: int
+    """For each direction."""
+    decoder: int
+    layers: int = 1
+    affix_buckets: int = 1
+
+
+class WindowLimits(NamedTuple):
+    """In tokens, but for `turns`."""
+
+    utterance: int = 128
+    history: int = 144
+    turns: int = 12
+    user_turn: int = 40
+    last_reply: int = 80
+    older_reply: int = 28
+
+
+class Decoding(NamedTuple):
+    beam: int
+    max_steps: int
+    length_penalty: float
+    min_confidence: float = 0.0
+
+
+class Calibration(NamedTuple):
+    """The log-odds of being right, as a line in the network's log-odds for its best answer."""
+
+    changed_slope: float = 1.0
+    changed_intercept: float = 0.0
+    unchanged_slope: float = 1.0
+    unchanged_intercept: float = 0.0
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    architecture: str
+    size: Sizes
+    decoding: Decoding
+    vocabulary: tuple[str, ...]
+    """`SPECIAL_WORDS`, then words in lower case."""
+    function_words: tuple[str, ...] = ()
+    """What a span decoder may write without copying it."""
+    common_words: tuple[str, ...] = ()
+    """These lose their capital when they are copied into the middle of a sentence."""
+    window: WindowLimits = WindowLimits()  # noqa: RUF009
+    calibration: Calibration = Calibration()  # noqa: RUF009
