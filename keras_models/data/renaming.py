@@ -1,13 +1,14 @@
-"""Swapping names for new ones, so that a model learns to copy names and not to remember them."""
+"""Swapping names and nouns for new ones, so that a model learns to copy, not to remember."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from keras_models.data.casing import lower_opening
 from keras_models.data.example import ASSISTANT, Example, Slot, Turn
 from keras_models.data.general.function_words import LOWER_FUNCTION_WORDS
-from keras_models.data.words import is_reachable, words
+from keras_models.data.words import words
 
 
 def _set(text: str) -> frozenset[str]:
@@ -33,6 +34,7 @@ _COMMON_NOUNS = _set(
     """
     address phone number postcode post code restaurant restaurants place food price range area
     location town part first second third last next only cheap expensive moderate option result
+    same former latter rest best most fourth fifth
     """
 )
 _NAME_WORDS = sorted(
@@ -49,12 +51,18 @@ _ONSETS = [*"bcdfghjklmnprstvwz", "br", "ch", "dr", "gr", "kl", "sh", "st", "th"
 _VOWELS = [*"aaeeiioou", "ai", "ea", "ou", "y"]
 _CODAS = ["", "", "", *"klmnrstx", "ck", "nd", "ng", "ski", "son", "tt"]
 
+_WORD = re.compile(r"\w+")
+_NOUN = re.compile(
+    r"\b(?:[Tt]he|[Aa]|[Mm]y|about|[Ww]hat (?:is|are)) ([a-z]{4,})"
+    r"(?=[.,?!]|$| (?:is|are|was|has|for|in|on|at|to|with|from)\b)"
+)
 _CAPITALISED = r"[A-ZÀ-Þ][^\W\d_]+"
 _RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|and|de|du|la|&) )?{_CAPITALISED})*\b")
 _PHRASE = r"([^\W\d_]+(?: [^\W\d_]+){0,5}?)"
 _DESCRIBED = (
     r",? (?:which |that )?"
-    r"(?:is (?:an?|in|on|at|one|located|also)|serves|offers|matches|fits|(?:would|might) (?:be|fit))\b"
+    r"(?:is (?:an?|in|on|at|one|located|also)|serves|offers|matches|fits"
+    r"|(?:would|might) (?:be|fit))\b"
 )
 _INTRODUCTIONS = [
     re.compile(rf"(?:^|[.!?,:] +){_PHRASE}(?={_DESCRIBED})", re.IGNORECASE),
@@ -95,43 +103,59 @@ def swap_names(example: Example, rng: Random) -> Example:
     names = find_names(example)
     if not names:
         return example
-    texts = [example.utterance, example.rewrite, *(turn.content for turn in example.history)]
-    whole = rf"\b(?:{'|'.join(map(re.escape, names))})\b"
-    taken = set(words(" ".join(texts)))
+    text = " ".join([example.utterance, example.rewrite, *(t.content for t in example.history)])
+    taken = set(words(text))
+    # A surname may stand alone, but "house" outside "Golden House" is an ordinary word.
+    for name in names:
+        text = text.replace(name, " ")
+    ordinary = set(_WORD.findall(text))
+
     new: dict[str, str] = {}
     for name in names:
-        for position, word in enumerate(w for w in words(name) if w not in _CLOSED_CLASS):
+        own = [word for word in words(name) if word not in ordinary and not _is_common(word)]
+        for position, word in enumerate(own):
             if word not in new:
                 keep = position > 0 and rng.random() < 0.2
                 new[word] = word if keep else _new_words(rng, taken)
+    return _with_words(example, new, capitalise=rng.random() < 0.5)
 
-    # A surname may stand alone, but "house" outside "Golden House" is an ordinary word.
-    elsewhere = re.sub(whole, " ", " ".join(texts), flags=re.IGNORECASE)
-    ordinary = _COMMON_NOUNS.union(re.findall(r"\w+", elsewhere))
-    parts = [rf"\b{re.escape(word)}\b" for word in new if word not in ordinary]
-    mention = re.compile("|".join([whole, *parts]), re.IGNORECASE)
-    capitalise = rng.random() < 0.5
+
+def swap_nouns(example: Example, rng: Random) -> Example:
+    """Put invented words for one or two of the history's nouns, whether copied or not."""
+    found = (noun for turn in example.history for noun in _NOUN.findall(turn.content))
+    nouns = [noun for noun in found if not _is_common(noun) and not noun.endswith("ss")]
+    new: dict[str, str] = {}
+    for noun in rng.sample(nouns, min(len(nouns), 2)):
+        # The plural ending tells "it" from "they".
+        stem, word = noun.removesuffix("s"), invent_word(rng).rstrip("s")
+        new |= {stem: word, f"{stem}s": f"{word}s"}
+    return _with_words(example, new, capitalise=False)
+
+
+def _is_common(word: str) -> bool:
+    return word in _CLOSED_CLASS or word in _COMMON_NOUNS or lower_opening(word.title()) == word
+
+
+def _with_words(example: Example, new: dict[str, str], capitalise: bool) -> Example:
+    """Replace whole words in any case. The keys of `new` are in lower case."""
 
     def rename_word(found: re.Match[str]) -> str:
-        word = found.group()
-        if word.lower() not in new:
+        word = found[0]
+        if (other := new.get(word.lower())) is None:
             return word
-        return new[word.lower()].title() if capitalise or word[0].isupper() else new[word.lower()]
+        return other.title() if capitalise or word[0].isupper() else other
 
     def rename(text: str) -> str:
-        return mention.sub(lambda found: re.sub(r"\w+", rename_word, found.group()), text)
+        mentions = any(map(text.lower().__contains__, new))
+        return _WORD.sub(rename_word, text) if mentions else text
 
-    renamed = replace(
+    return replace(
         example,
         history=tuple(Turn(role, rename(content)) for role, content in example.history),
         utterance=rename(example.utterance),
         rewrite=rename(example.rewrite),
         slots=tuple(Slot(rename(value), rival) for value, rival in example.slots),
     )
-    sound = is_reachable(renamed) == is_reachable(example) and all(
-        slot.value in renamed.utterance or slot.value in renamed.rewrite for slot in renamed.slots
-    )
-    return renamed if sound else example
 
 
 def _new_words(rng: Random, taken: set[str]) -> str:

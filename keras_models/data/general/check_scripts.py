@@ -2,29 +2,22 @@
 
 import argparse
 import random
-import re
 import sys
 from pathlib import Path
 
-from .function_words import FUNCTION_WORDS
+from .histories import missing_words
 from .script import Script, ScriptError, read_scripts
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
 
 
 def problem(script: Script, plays: int = 8) -> str | None:
     """Why the model could not learn from the script, if it could not."""
     rng = random.Random(0)
-    allowed = _words(" ".join(FUNCTION_WORDS))
     try:
         examples = [example for _ in range(plays) for example in script.play(rng)]
     except ScriptError as error:
         return str(error)
     for example in examples:
-        seen = " ".join([*(turn.content for turn in example.history), example.utterance])
-        if missing := _words(example.rewrite) - _words(seen) - allowed:
+        if missing := missing_words(example):
             return f"{script.name}: nowhere to copy {sorted(missing)} from in {example.rewrite!r}"
     return None
 

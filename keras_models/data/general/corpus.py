@@ -24,7 +24,8 @@ from keras_models.data.general import (
 )
 from keras_models.data.general.script import Script, all_scripts
 from keras_models.data.known import load_known
-from keras_models.data.renaming import swap_names
+from keras_models.data.renaming import swap_names, swap_nouns
+from keras_models.data.words import is_reachable
 
 WEIGHTS = {
     "scripts": 48,
@@ -41,9 +42,10 @@ WEIGHTS = {
 
 DISFLUENT = {"scripts": 0.1, "anywhere": 0.04, "openings": 0.15, "sgd": 0.1, "babi": 0.75}
 GRAFTED = {"anywhere": 0.85, "openings": 0.75, "disfl-qa": 0.3}
-RENAMED = {"scripts": 0.15, "openings": 0.1, "sgd": 0.25, "canard": 0.25, "camrest": 0.5}
+RENAMED = {"scripts": 0.2, "openings": 0.1, "sgd": 0.25, "canard": 0.25, "camrest": 0.5}
 """The share of a source's turns that are made disfluent, follow other talk, or get new names."""
 
+NEW_NOUNS = 0.1
 RESTATED = 0.08
 """The share of script turns whose rewrite is said instead, as a tempting complete turn."""
 HISTORY_AS_REWRITTEN = 0.15
@@ -69,6 +71,8 @@ STYLES: dict[Change, float] = {
 """An example gets at most one history shape and one style."""
 
 _ANYWHERE = "anywhere_"
+_AS_WRITTEN = ("spoken_", "anywhere_languages", "anywhere_paste", "anywhere_literal")
+"""Scripts that are disfluent already, or in which an added "um" or "no" could be meant."""
 _HELD_OUT_PERCENT = 6
 _VALIDATION_SIZE = 3000
 _DERIVED = {
@@ -147,7 +151,8 @@ class Mixer:
             return rng.choices(self._pools[source], k=count)
         if source in self._single_turns:
             return [s.play(rng)[0] for s in rng.choices(self._single_turns[source], k=count)]
-        return list(islice(self._dialogue_turns(rng), count))
+        # A script's rarest choices may need a word that the play did not say.
+        return list(islice(filter(is_reachable, self._dialogue_turns(rng)), count))
 
     def _dialogue_turns(self, rng: Random) -> Iterator[Example]:
         """Every turn of one random dialogue after another, but for complete opening turns."""
@@ -159,9 +164,7 @@ class Mixer:
                 if example.history and rng.random() < RESTATED:
                     yield replace(example, utterance=example.rewrite)
                 elif example.history or example.utterance != example.rewrite:
-                    # A script's rarest choices may need a word that this play did not say.
-                    if not histories.missing_words(example):
-                        yield example
+                    yield example
 
 
 def _with_rewritten_histories(dialogue: list[Example]) -> list[Example]:
@@ -184,6 +187,8 @@ def _augmented(example: Example, source: str, others: Sequence[Example], rng: Ra
             example = histories.grafted(example, history)
     if rng.random() < RENAMED.get(source, 0):
         example = swap_names(example, rng)
+    if rng.random() < NEW_NOUNS:
+        example = swap_nouns(example, rng)
 
     is_search = source == "canard" or example.conversation.startswith("search_")
     if rng.random() < (USER_TURNS_ONLY_IN_SEARCH if is_search else USER_TURNS_ONLY):
@@ -192,7 +197,7 @@ def _augmented(example: Example, source: str, others: Sequence[Example], rng: Ra
     if example.history and rng.random() < AFTER_OTHER_TALK:
         example = histories.after_other_talk(example, rng.choice(others), rng)
 
-    if rng.random() < DISFLUENT.get(source, 0):
+    if rng.random() < DISFLUENT.get(source, 0) and not example.conversation.startswith(_AS_WRITTEN):
         example = add_disfluency(example, rng)
     if rng.random() < COURTESY:
         example = noise.with_courtesy(example, rng)

@@ -27,7 +27,7 @@ _UNANSWERED = "I don't know."
 
 
 def examples(rng: Random) -> list[Example]:
-    result = []
+    result: list[Example] = []
     for name, raw in training_dialogues().items():
         subject = _subject(raw)
         questions = [_tidy(question, subject) for question in raw]

@@ -17,7 +17,7 @@ LIST_FILES = "lists*.txt"
 
 _LIST = re.compile(r"@([a-z_]+)\s*=\s*(.*)")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
-_SLOT = re.compile(r"(\b[Aa] )?<([A-Za-z_]+)(\d?)(?::(\d))?>")
+_SLOT = re.compile(r"((?<![\w>])[Aa] )?<([A-Za-z_]+)(\d?)(?::(\d))?>")
 _EDIT = re.compile(r"\[([^\[\]~]*)~([^\[\]~]*)\]")
 _TOP_LEVEL_BAR = re.compile(r"\|(?![^{]*\})")
 _ROLES = {"U:": USER, "A:": ASSISTANT}

@@ -27,14 +27,16 @@ _REACTION_WORDS = frozenset(
     )
 )
 _IDIOM = re.compile(
-    r"\b(?:that(?:'?s| is| was|(?:'ll| will| would| should) (?:be|do))(?: about)?|appreciate|got) it\b"
+    r"\b(?:that(?:'?s| is| was|(?:'ll| will| would| should) (?:be|do))(?: about)?"
+    r"|appreciate|got) it\b"
     r"|\bit(?:'s| is) (?:all )?(?:correct|right)\b|\b(?:is|are) there\b|\bthere (?:is|are)\b"
     r"|\b(?:this|next) (?:month|week|\w+day)\b|\bone[- ](?:way|person|room|ticket|bed|bath)",
     re.I,
 )
 _NOT_A_REACTION = re.compile(
     r"\b(?:need|do|have|wanted|set) (?:that|this|to)\b|\b(?:do|need|don't)\W*$(?<!will do)"
-    r"|\b(?:anything|more)\b.*\?|^\W*(?:is|will|would|anything|today|later)\b|\bfor today\b.*please",
+    r"|\b(?:anything|more)\b.*\?|^\W*(?:is|will|would|anything|today|later)\b"
+    r"|\bfor today\b.*please",
     re.I,
 )
 _ALL_DONE = re.compile(r"\b(?:all|everything|what) (?:that )?i need\b|\bwill do\b", re.I)
@@ -57,6 +59,7 @@ _REQUEST = re.compile(
 _QUESTION = re.compile(
     r"\b(?:what|when|where|which|who|how)\b|^(?:is|are|does|will|can|was)\b", re.I
 )
+_TWO_ASKS = re.compile(r"\band (?:what|how|wh)", re.I)
 _ANY_NOUN = "|".join(NOUNS.values())
 _NEW_THING = re.compile(
     rf"\b(?:an?|some|any) (?:[\w-]+ ){{0,3}}(?:{_ANY_NOUN})(?:e?s)?\b"
@@ -122,7 +125,7 @@ def is_new_request(sentence: Message) -> bool:
     else:
         says_what = bool(_NEW_THING.search(text))
     asks = _REQUEST.search(text) or (_QUESTION.search(text) and kinds_in(text))
-    return says_what and bool(asks) and is_self_contained(text)
+    return says_what and bool(asks) and is_self_contained(text) and not _TWO_ASKS.search(text)
 
 
 def names_its_thing(sentence: Message) -> bool:
@@ -130,7 +133,7 @@ def names_its_thing(sentence: Message) -> bool:
     text = without_lead(sentence).text
     return (
         bool(_KNOWN_THING.search(text) and (_QUESTION.search(text) or _REQUEST.search(text)))
-        and not re.search(r"\bweather\b|\band (?:what|how|wh)", text, re.I)
+        and not ("weather" in text.lower() or _TWO_ASKS.search(text))
         and is_self_contained(
             re.sub(r"\bthe (?:address|number|location|venue) (?:of|for)", "", text)
         )

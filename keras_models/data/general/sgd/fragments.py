@@ -3,6 +3,7 @@
 import re
 from random import Random
 
+from keras_models.data.casing import upper_opening
 from keras_models.data.general.sgd.completeness import (
     is_new_request,
     is_reaction,
@@ -53,7 +54,7 @@ def last_request(message: Message) -> Message | None:
         r"\b(?:in|at|to|for|too|please|also|well)\W*$", request.text
     ):
         return None
-    return request._replace(text=request.text[0].upper() + request.text[1:])
+    return request._replace(text=upper_opening(request.text))
 
 
 def short_answer(
@@ -75,15 +76,17 @@ def short_answer(
     ):
         return None
     bare = re.match(r"today|tomorrow|day after|later|next|this", value.value, re.I)
+    if preposition in ("in", "to", "from"):
+        value = value._replace(value=upper_opening(value.value))
     detail = value.value if bare else f"{preposition} {value.value}"
     said = rng.choice((value.value, value.value, detail))
     body = request.text.rstrip(".?! ")
-    mark = "?" if request.text.endswith("?") else "."
+    mark = "?" if request.text.endswith("?") and not body.startswith(("I ", "I'")) else "."
     courtesy, ending = rng.choice(("", "", "", ", please")), rng.choice((".", ".", ""))
     if body.startswith("Please"):
         courtesy = ""
     return (
-        f"{said[0].upper()}{said[1:]}{courtesy}{ending}",
+        f"{upper_opening(said)}{courtesy}{ending}",
         f"{body} {detail}{courtesy}{ending and mark}",
     )
 
@@ -94,7 +97,7 @@ def follow_up(
     """Ask again with one value changed: "What about Lima?"."""
     spans = [span for span in request.spans if span.slot in _SWAPPABLE]
     asks_for_detail = re.search(
-        r"\b(?:what|which|where|when|how many)\b(?! about)", reply.text, re.I
+        r"\b(?:what|which|where|when|how many|do you|confirm)\b(?! about)", reply.text, re.I
     )
     if not spans or asks_for_detail:
         return None
@@ -103,7 +106,7 @@ def follow_up(
     before, after = request.text[: span.start], request.text[span.end :]
     preposition = _PREPOSITION.search(before)
     clumsy = re.search(r"\ban? $|\bthe $", before) or (span.slot in _DATE_SLOTS and not preposition)
-    if clumsy or value.lower() in f"{request.text} {reply.text}".lower():
+    if clumsy or not before or value.lower() in f"{request.text} {reply.text}".lower():
         return None
     if span.slot in _DATE_SLOTS and re.match(r"to|day|later", value, re.I):
         before, preposition = before.removesuffix("on "), None

@@ -84,6 +84,7 @@ _COMPOUND = re.compile(
     r" (?:ticket|time|station|fare|price|address|name|date|venue|location|phone|number|rating|ride"
     r"|room|genre|duration|type|departure|arrival|show ?time|start(?:ing)? time|rent)s?\b"
 )
+_SECOND_CLAUSE = re.compile(r"\w,? and (?:wh\w+|how|is|are|do|does|can|if)\b", re.I)
 _TAKES_IT = re.compile(
     r"\b(?:watch|see|play|book|reserve|visit|add|put|rent|directed|hear|listen to|of|for|about) $",
     re.I,
@@ -93,7 +94,7 @@ Edit = tuple[int, int, str]
 
 
 def resolve(sentence: str, focus: Focus) -> tuple[str, Thing] | None:
-    """The sentence with its first reference spelled out, and what that refers to; None if unsure."""
+    """The sentence with its first reference spelled out, and the referent; None if unsure."""
     edits = (
         [(edit, focus.thing) for edit in _thing_edits(sentence, focus.thing)] if focus.thing else []
     )
@@ -107,6 +108,9 @@ def resolve(sentence: str, focus: Focus) -> tuple[str, Thing] | None:
         r"\bthe (?:address|number|location|venue)\b", "", f"{before} _ {after}", flags=re.I
     )
     if PRONOUN.search(before) or points_back(rest) or thing.phrase.lower() in sentence.lower():
+        return None
+    # In "Are pets allowed, and what is the rent?" the first clause lacks the thing too.
+    if _SECOND_CLAUSE.search(sentence, 0, end):
         return None
     if thing.kind == "city" and PRONOUN.search(after):
         return None
@@ -128,9 +132,11 @@ def _rules(kind: str) -> list[tuple[re.Pattern[str], str]]:
         (rf"\b(?P<x>{owner}) {detail}\b", "{}'s"),
         (rf"\b{detail} (?:of|for) (?P<x>it)\b", "{}"),
         (
-            rf"(?:\b(?:what|whats|what's|is|are|me|know|have|get|need|find|provide|about|and)) the {detail}"
+            rf"(?:\b(?:what|whats|what's|is|are|me|know|have|get|need|find|provide|about|and))"
+            rf" the {detail}"
             rf"(?:(?:,|,? and) (?:the )?{detail})*(?P<x>)"
-            r"(?=(?:,? please| as well| too)?[.?! ]*$|,? and (?:do|does|is|are|if|whether|can|how)\b)",
+            r"(?=(?:,? please| as well| too)?[.?! ]*$"
+            r"|,? and (?:do|does|is|are|if|whether|can|how)\b)",
             " of {}",
         ),
         (r"\b(?:like|take|want|book|play|watch|with|for) (?P<x>(?:that|this) one)\b", "{}"),
@@ -146,7 +152,8 @@ def _rules(kind: str) -> list[tuple[re.Pattern[str], str]]:
             (r"\b(?:will|can|would) (?P<x>they)\b", "{}"),
             (r"\b(?:call|contact|reach|visit|appointment with|number for) (?P<x>them)\b", "{}"),
             (
-                r"\b(?:reservation|table|appointment|allowed|music|alcohol|liquor|wifi) (?P<x>there)\b",
+                r"\b(?:reservation|table|appointment|allowed|music|alcohol|liquor|wifi)"
+                r" (?P<x>there)\b",
                 "at {}",
             ),
         ]
@@ -176,7 +183,8 @@ def _thing_edits(sentence: str, thing: Thing) -> Iterator[Edit]:
 def _city_edits(sentence: str, city: Thing) -> Iterator[Edit]:
     pattern = rf"{_SOUGHT_IN_A_CITY} (?P<x>(?:over )?there)\b"
     if (found := re.search(pattern, sentence, re.I)) and not re.search(
-        r"\b(?:cab|taxi|ride|bus|flight|around|near|reserv\w+|book|the (?:hotel|restaurant|house))\b",
+        r"\b(?:cab|taxi|ride|bus|flight|around|near|reserv\w+|book"
+        r"|the (?:hotel|restaurant|house))\b",
         sentence,
         re.I,
     ):
@@ -214,7 +222,8 @@ def _corruptions(sentence: Message, focus: Focus) -> Iterator[tuple[str, str]]:
             meant,
         )
     elif re.search(r"\b(?:is|does|will|was|did|would) $", before, re.I):
-        if not _COMPOUND.match(after):
+        # "What time is it?" and "How long is it?" do not ask about the thing itself.
+        if not _COMPOUND.match(after) and not re.search(r"\b(?:time|long) is $", before, re.I):
             yield _splice(text, (start, end, "it")), meant
     elif _ends_phrase(text, end):
         if owned := re.search(rf"\b(?:{_DETAILS[thing.kind]})( of )$", before, re.I):
@@ -228,7 +237,8 @@ def _corruptions(sentence: Message, focus: Focus) -> Iterator[tuple[str, str]]:
 def _ends_phrase(text: str, end: int) -> bool:
     return bool(
         re.match(
-            r"\s*[.?!]*$|, please| (?:on|in|at|for|to|with|without|and|now|please|today|tomorrow)\b",
+            r"\s*[.?!]*$|, please"
+            r"| (?:on|in|at|for|to|with|without|and|now|please|today|tomorrow)\b",
             text[end:],
         )
     )
