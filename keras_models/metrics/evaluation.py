@@ -94,7 +94,8 @@ def evaluate(resolver: Resolver, examples: Sequence[Example], **options: Any) ->
     turns = [(example.utterance, example.history) for example in examples]
     results = resolver.resolve_batch(turns, **options)
     doubtful = [turn for turn, result in zip(turns, results, strict=True) if result.skipped]
-    withheld = iter(resolver.resolve_batch(doubtful, **options | {"min_confidence": 0.0}))
+    options["min_confidence"] = 0
+    withheld = iter(resolver.resolve_batch(doubtful, **options))
     outcomes = [
         Outcome(
             example,
