@@ -48,7 +48,7 @@ class Commands(click.Group):
             sys.exit(_INTERRUPTED)
         except ModuleNotFoundError as error:
             _fail(
-                f"gecor {ctx.invoked_subcommand} needs the train extra ({error}); "
+                f"this command needs the train extra ({error}); "
                 "run `pip install '.[train]'` in GECOR's source folder"
             )
 

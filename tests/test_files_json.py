@@ -95,6 +95,8 @@ def test_each_user_message_of_a_transcript_is_a_request(read):
     [
         (b'{"utterance": "a"', "not valid JSON at column"),
         (b"[" * 100_000, "nested too deeply"),
+        (b'{"id": ' + b"[" * 100 + b"]" * 100 + b"}", "nested too deeply"),
+        (b'"' + b"[" * 200 + b'"', "the request is a string"),
         (b'{"id": ' + b"1" * 10_000 + b"}", "too long a number"),
         (b'"hello"', "the request is a string"),
         (b'{"text": "a"}', 'no "utterance" or "messages" (found: text)'),

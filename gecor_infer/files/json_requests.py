@@ -18,7 +18,23 @@ def _finite(text: str) -> float | None:
     return number if math.isfinite(number := float(text)) else None
 
 
-_DECODER = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
+class _ShallowDecoder(json.JSONDecoder):
+    """Python can read values that are too deeply nested for it to write back."""
+
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
+        value, end = super().raw_decode(s, idx)
+        if s.count("[", idx, end) + s.count("{", idx, end) > _MAX_DEPTH:
+            level = [value] if isinstance(value, dict | list) else []
+            for _ in range(_MAX_DEPTH):
+                groups = (item.values() if isinstance(item, dict) else item for item in level)
+                level = [v for group in groups for v in group if isinstance(v, dict | list)]
+            if level:
+                raise RecursionError
+        return value, end
+
+
+_MAX_DEPTH = 100
+_DECODER = _ShallowDecoder(parse_constant=_finite, parse_float=_finite)
 _SPACE = re.compile(r"\s*")
 _FORM = '{"history": [...], "utterance": "..."} or {"messages": [...]}'
 _MISTAKEN_FOR_HISTORY = ("context", "chathistory", "conversation", "dialogue", "turns")
