@@ -53,6 +53,9 @@ class Commands(click.Group):
             )
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Python leaves a stream that was closed at the start as None.
+        sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+        sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
