@@ -13,7 +13,9 @@ _LONGEST_WORD = 40
 
 def frequent_words(examples: Sequence[Example], least: int = 1) -> list[str]:
     """The words that occur in at least so many different texts, commonest first."""
-    return _ranked(Counter(w for t in _texts(examples) for w in dict.fromkeys(split_words(t))), least)
+    return _ranked(
+        Counter(w for t in _texts(examples) for w in dict.fromkeys(split_words(t))), least
+    )
 
 
 def uncopied_words(examples: Sequence[Example], least: int) -> list[str]:
@@ -47,7 +49,11 @@ def _texts(examples: Sequence[Example]) -> Iterable[str]:
     return dict.fromkeys(
         text
         for example in examples
-        for text in (*(turn.content for turn in example.history), example.utterance, example.rewrite)
+        for text in (
+            *(turn.content for turn in example.history),
+            example.utterance,
+            example.rewrite,
+        )
     )
 
 

@@ -25,7 +25,9 @@ class Memory(NamedTuple):
 
     def at_end(self) -> Tensor:
         """The state of the end marker, (batch, size)."""
-        return ops.einsum("bt,btm->bm", ops.cast(ops.equal(self.words, END), "float32"), self.states)
+        return ops.einsum(
+            "bt,btm->bm", ops.cast(ops.equal(self.words, END), "float32"), self.states
+        )
 
 
 def dot_scores(queries: Tensor, keys: Tensor) -> Tensor:

@@ -44,7 +44,14 @@ class NextWord(NamedTuple):
 
 class WordDistribution(keras.layers.Layer):
     def __init__(
-        self, name: str, mode: CopyMode, words: int, embedding: int, contexts: int, state: int, memory: int
+        self,
+        name: str,
+        mode: CopyMode,
+        words: int,
+        embedding: int,
+        contexts: int,
+        state: int,
+        memory: int,
     ) -> None:
         super().__init__(name=name)
         self.mode = mode
@@ -61,7 +68,9 @@ class WordDistribution(keras.layers.Layer):
             return source
         return source._replace(keys=ops.tanh(self.key(source.states)))
 
-    def next_word(self, previous: Tensor, contexts: Tensor, state: Tensor, source: Memory) -> NextWord:
+    def next_word(
+        self, previous: Tensor, contexts: Tensor, state: Tensor, source: Memory
+    ) -> NextWord:
         """previous (an embedding), contexts and state are (batch, steps, their size)."""
         scores = self.generate(ops.concatenate([contexts, state], -1))
         # Padding, unknown and start are never written.

@@ -17,7 +17,9 @@ def _ones(condition: Tensor) -> Tensor:
 
 
 class SpanDecoder(keras.layers.Layer):
-    def __init__(self, name: str, memory: int, state: int, function_words: int, dropout: float) -> None:
+    def __init__(
+        self, name: str, memory: int, state: int, function_words: int, dropout: float
+    ) -> None:
         super().__init__(name=name)
         self.size = memory
         self.function_words = function_words
@@ -89,10 +91,18 @@ class SpanDecoder(keras.layers.Layer):
         return ops.log_softmax(ops.concatenate([scores, choice[..., self.size + _PLACES :]], -1))
 
     def _log_ends(
-        self, output: Tensor, start_states: Tensor, memory: Memory, start: Tensor, copied: Tensor, continues: Tensor
+        self,
+        output: Tensor,
+        start_states: Tensor,
+        memory: Memory,
+        start: Tensor,
+        copied: Tensor,
+        continues: Tensor,
     ) -> Tensor:
         """Each token in turn has a chance of ending the span, and the last possible one must."""
-        query = self.end_query(ops.tanh(self.end_hidden(ops.concatenate([output, start_states], -1))))
+        query = self.end_query(
+            ops.tanh(self.end_hidden(ops.concatenate([output, start_states], -1)))
+        )
         scores = dot_scores(query[..., :-1], memory.states) + query[..., -1:]
         next_copied = ops.pad(copied[..., 1:], ((0, 0), (0, 0), (0, 1)))
         may_go_on = ops.expand_dims(_ones(continues), 1) * _ones(ops.equal(next_copied, 0))

@@ -19,7 +19,13 @@ def known(words: Tensor, vocabulary_size: int) -> Tensor:
 
 class TokenDecoder(keras.layers.Layer):
     def __init__(
-        self, name: str, words: Embedding, spec: ModelSpec, attended: int, copy: CopyMode, dropout: float
+        self,
+        name: str,
+        words: Embedding,
+        spec: ModelSpec,
+        attended: int,
+        copy: CopyMode,
+        dropout: float,
     ) -> None:
         super().__init__(name=name)
         embedding, memory, state = spec.size.embedding, 2 * spec.size.encoder, spec.size.decoder
@@ -31,7 +37,13 @@ class TokenDecoder(keras.layers.Layer):
         ]
         self.gru = GruCell(f"{name}.gru", embedding + attended * memory, state)
         self.distribution = WordDistribution(
-            f"{name}.output", copy, self.vocabulary_size, embedding, attended * memory, state, memory
+            f"{name}.output",
+            copy,
+            self.vocabulary_size,
+            embedding,
+            attended * memory,
+            state,
+            memory,
         )
         self.dropout = keras.layers.Dropout(dropout)
         self.built = True
@@ -51,7 +63,12 @@ class TokenDecoder(keras.layers.Layer):
         return state, contexts, weights
 
     def follow(
-        self, words: Tensor, summary: Tensor, attended: Sequence[Memory], source: Memory, training: bool
+        self,
+        words: Tensor,
+        summary: Tensor,
+        attended: Sequence[Memory],
+        source: Memory,
+        training: bool,
     ) -> tuple[Trace, Memory]:
         """Writes words (batch, steps). Also returns its own states, for another decoder to read."""
         state, attended = self.begin(summary, attended)

@@ -26,7 +26,9 @@ class SpanNetwork(Network):
             BidirectionalGru(f"encoder{i}", memory if i else size.embedding, size.encoder)
             for i in range(size.layers)
         ]
-        self.decoder = SpanDecoder("decoder", memory, size.decoder, len(spec.function_words), dropout)
+        self.decoder = SpanDecoder(
+            "decoder", memory, size.decoder, len(spec.function_words), dropout
+        )
         self.built = True
 
     def encode(self, batch: Mapping[str, Tensor], training: bool = False) -> Memory:

@@ -33,5 +33,7 @@ class TokenNetwork(Network):
     def trace(self, batch: Mapping[str, Tensor], training: bool = False) -> Trace:
         utterance = self.encode(self.utterance_encoder, batch["utterance"], training)
         context = self.encode(self.context_encoder, batch["context"], training)
-        trace, _ = self.decoder.follow(batch["rewrite"], context.at_end(), [utterance], context, training)
+        trace, _ = self.decoder.follow(
+            batch["rewrite"], context.at_end(), [utterance], context, training
+        )
         return trace

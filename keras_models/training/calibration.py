@@ -1,0 +1,49 @@
+"""Makes a model's confidence the chance of being right, and chooses when it holds back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from keras_models.data.example import Example
+from keras_models.export.model_file import Tensors, to_bytes
+from keras_models.spec import Calibration, ModelSpec
+from keras_models.training.validation import Outcomes, run_model
+
+# Imagined answers that agree with the old calibration, so that a few real ones move it little.
+_ANCHORS = np.linspace(-3, 5, 9)
+
+# A complete turn that is spoiled counts as so many wrong answers.
+_FALSE_EDIT_COST = 3
+
+
+def calibrate(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example]) -> ModelSpec:
+    """Platt scaling, with one line for answers that change the turn and one for the rest."""
+    raw = to_bytes(replace(spec, calibration=Calibration()), tensors, int8=True)
+    outcomes = run_model(raw, examples, min_confidence=0)
+    answered = outcomes.confidence > 0
+    changed = _fit(outcomes, answered & outcomes.changed, *spec.calibration[:2])
+    unchanged = _fit(outcomes, answered & ~outcomes.changed, *spec.calibration[2:])
+    return replace(spec, calibration=Calibration(*changed, *unchanged))
+
+
+def with_threshold(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example]) -> ModelSpec:
+    """Sets the lowest `min_confidence` that makes the fewest mistakes, by their cost."""
+    outcomes = run_model(to_bytes(spec, tensors, int8=True), examples, min_confidence=0)
+    costs = np.where(outcomes.complete, _FALSE_EDIT_COST, 1)
+    threshold = min(
+        (step / 20 for step in range(16)),
+        key=lambda threshold: costs[~outcomes.withheld_under(threshold).right].sum(),
+    )
+    return replace(spec, decoding=spec.decoding._replace(min_confidence=threshold))
+
+
+def _fit(outcomes: Outcomes, among: np.ndarray, slope: float, intercept: float) -> list[float]:
+    p = outcomes.confidence[among].clip(1e-6, 1 - 1e-6)
+    expected = 1 / (1 + np.exp(-(slope * _ANCHORS + intercept)))
+    log_odds = np.concatenate([np.log(p / (1 - p)), _ANCHORS, _ANCHORS])
+    right = np.concatenate([outcomes.right[among], np.repeat([True, False], len(_ANCHORS))])
+    weights = np.concatenate([np.ones(len(p)), expected, 1 - expected])
+    line = LogisticRegression(C=1e4).fit(log_odds[:, None], right, weights)
+    return [max(0.01, line.coef_.item()), line.intercept_.item()]

@@ -1,0 +1,151 @@
+"""`gecor train`: from examples to a checked model file."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import keras
+
+from gecor_infer.files import atomic_write
+from keras_models.data.errors import DataError
+from keras_models.data.example import Example
+from keras_models.data.renaming import swap_names
+from keras_models.encoding.batches import Batch, make_batches
+from keras_models.encoding.codecs import codec_for
+from keras_models.export.model_file import Tensors, read_model, to_bytes
+from keras_models.export.parity import check_parity
+from keras_models.models import build_network
+from keras_models.models.network import Network
+from keras_models.spec import ModelSpec
+from keras_models.training import fine_tuning
+from keras_models.training.calibration import calibrate, with_threshold
+from keras_models.training.checkpoint import Checkpoint
+from keras_models.training.loop import Epochs, Validation, fit
+from keras_models.training.recipes import Schedule, schedule_for, spec_for
+from keras_models.training.validation import run_model
+from keras_models.training.vectors import read_glove
+
+_log = logging.getLogger(__name__)
+
+_PARITY_TURNS = 64
+
+
+@dataclass(frozen=True)
+class Job:
+    examples: Sequence[Example]
+    held_out: Sequence[Example]
+    out: Path
+    epochs: int | None = None
+    seed: int = 0
+    int8: bool = True
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.out.with_name(f"{self.out.name}.checkpoint")
+
+    def adjust(self, schedule: Schedule) -> Schedule:
+        return replace(schedule, epochs=self.epochs or schedule.epochs, seed=self.seed)
+
+
+def train_new(job: Job, architecture: str, vectors: Path | None = None) -> list[str]:
+    """Returns the lines of its report."""
+    spec = spec_for(architecture, job.examples)
+    schedule = job.adjust(schedule_for(architecture, len(job.examples)))
+    keras.utils.set_random_seed(job.seed)
+    network = build_network(
+        spec, schedule.dropout, vectors and read_glove(vectors, spec.vocabulary)
+    )
+    warnings = _warn(fine_tuning.balance_warning(job.examples))
+    tensors = fit_examples(network, schedule, job, origin=f"{architecture} {vectors}")
+    spec = with_threshold(calibrate(spec, tensors, job.held_out), tensors, job.held_out)
+    after = run_model(export(spec, tensors, job), job.held_out)
+    idle = after.withheld_under(2)
+    return [
+        f"On {len(job.held_out)} held-out turns:",
+        f"  doing nothing  {idle}",
+        f"  new model      {after}",
+        *warnings,
+    ]
+
+
+def fine_tune(job: Job, base: Path) -> list[str]:
+    """Returns the lines of its report. The held-out turns choose nothing but the calibration."""
+    spec, tensors = read_model(base)
+    original = base.read_bytes()
+    warnings = _warn(
+        fine_tuning.language_warning(spec, job.examples), fine_tuning.balance_warning(job.examples)
+    )
+    spec, tensors = fine_tuning.with_new_words(spec, tensors, job.examples)
+    schedule = job.adjust(fine_tuning.fine_tuning_schedule(len(job.examples)))
+    network = build_network(spec, schedule.dropout)
+    network.assign(tensors)
+    tensors = fit_examples(network, schedule, job, origin=hashlib.sha256(original).hexdigest())
+    model = export(calibrate(spec, tensors, job.held_out), tensors, job)
+    before, after = run_model(original, job.held_out), run_model(model, job.held_out)
+    return [
+        f"On {len(job.held_out)} held-out turns:",
+        f"  before  {before}",
+        f"  after   {after}",
+        fine_tuning.verdict(before, after),
+        *warnings,
+    ]
+
+
+def fit_examples(network: Network, schedule: Schedule, job: Job, origin: str) -> Tensors:
+    """`origin` names whatever else the run depends on."""
+    spec = network.spec
+    codec = codec_for(spec)
+    usable = [example for example in job.examples if codec.encode(example, Random(0))]
+    reason = "too long, or their rewrites use words that are not in the conversation"
+    if not usable:
+        raise DataError(f"no turn can be learned from: all are {reason}")
+    _log.info("Training on %d turns with %s", len(usable), keras.backend.backend())
+    if len(usable) < len(job.examples):
+        _log.info("Left out %d turns that are %s", len(job.examples) - len(usable), reason)
+
+    def batches(epoch: int) -> list[Batch]:
+        rng = Random(f"{schedule.seed}/{epoch}")
+        rows = (
+            (
+                rng.random() < schedule.renamed
+                and codec.encode(swap_names(e, rng), rng, schedule.word_dropout)
+            )
+            or codec.encode(e, rng, schedule.word_dropout)
+            for e in usable
+        )
+        return make_batches(rows, codec.lengths, schedule.batch_size, rng)
+
+    def validate(tensors: Tensors) -> Validation:
+        outcomes = run_model(to_bytes(spec, tensors), job.held_out)
+        return Validation(outcomes.em, f"held-out {outcomes}")
+
+    run = hashlib.sha256(f"{origin} {schedule.epochs} {schedule.seed}".encode())
+    for example in job.examples:
+        run.update(
+            ascii([*map(tuple, example.history), example.utterance, example.rewrite]).encode()
+        )
+    checkpoint = Checkpoint(job.checkpoint, run.hexdigest())
+    return fit(network, schedule, Epochs(batches, len(usable)), validate, checkpoint)
+
+
+def export(spec: ModelSpec, tensors: Tensors, job: Job) -> bytes:
+    parity = check_parity(spec, tensors, [*job.held_out, *job.examples][:_PARITY_TURNS])
+    _log.info(
+        "The engine agrees with Keras on %d turns, to %.0e", parity.answers, parity.difference
+    )
+    model = to_bytes(spec, tensors, job.int8)
+    with atomic_write(job.out) as file:
+        file.write(model)
+    job.checkpoint.unlink()
+    return model
+
+
+def _warn(*warnings: str | None) -> list[str]:
+    """Before training, when there is time to stop it, and again in the report."""
+    given = list(filter(None, warnings))
+    for warning in given:
+        _log.warning(warning)
+    return given

@@ -1,0 +1,56 @@
+"""Pretrained word vectors."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gecor_infer import _engine
+from keras_models.data.errors import DataError
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def read_glove(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
+    """(vocabulary, size) from lines of a word and its numbers. A word not there gets zeros."""
+    wanted = set(vocabulary)
+    found: dict[str, np.ndarray] = {}
+    size = 0
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
+        for number, line in enumerate(lines, 1):
+            fields = line.split()
+            # word2vec's text format opens with two counts.
+            if not fields or (not size and len(fields) == 2 and "".join(fields).isdigit()):
+                continue
+            size = size or len(fields) - 1
+            word = _engine.fold(" ".join(fields[:-size]))  # A few of GloVe's words hold spaces.
+            if not size or len(fields) < size or (word in wanted and word not in found):
+                found[word] = _numbers(fields, size, f"{path} line {number}")
+    if not found:
+        raise DataError(f"{path} has a vector for no word of the training data")
+    return np.stack([found.get(word, np.zeros(size, np.float32)) for word in vocabulary])
+
+
+def _numbers(fields: list[str], size: int, place: str) -> np.ndarray:
+    try:
+        vector = np.array(fields[1:][-size:], np.float32)
+    except ValueError:
+        vector = np.array([np.nan])
+    if not size or len(vector) != size or not np.isfinite(vector).all():
+        raise DataError(f"{place}: expected a word and its numbers, with spaces between them")
+    return vector
+
+
+def minilm_vectors(size: int) -> dict[str, np.ndarray]:
+    """Principal components of MiniLM's input embeddings, for its whole words, commonest first."""
+    from huggingface_hub import hf_hub_download
+    from safetensors.numpy import load_file
+
+    pieces = Path(hf_hub_download(MINILM, "vocab.txt")).read_text("utf-8").split("\n")
+    table = load_file(hf_hub_download(MINILM, "model.safetensors"))
+    rows = [i for i, p in enumerate(pieces) if p.isascii() and _engine.tokenize(p) == [p]]
+    vectors = table["embeddings.word_embeddings.weight"][rows]
+    vectors -= vectors.mean(0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    return dict(zip((pieces[i] for i in rows), vectors @ axes[:, -size:], strict=True))
