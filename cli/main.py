@@ -17,6 +17,7 @@ COMMANDS = {
     "chat": "Type turns, and see each edit and where it came from.",
     "evaluate": "Score a model against known rewrites.",
     "train": "Fine-tune a model on your turns, or train a new one.",
+    "reproduce": "Compute the papers' tables again.",
     "data": "Download the public data sets.",
     "info": "Describe the model and the instruction set in use.",
 }
