@@ -16,15 +16,16 @@ from keras_models.encoding.vocabulary import common_words, frequent_words
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.spec import SPECIAL_WORDS, ModelSpec
 from keras_models.training import recipes
-from keras_models.training.shards import SHARD_EXAMPLES, SHARDS_IN_EPOCH, Shards
+from keras_models.training.shards import Shards
 from keras_models.training.validation import run_model
 from keras_models.training.vectors import minilm_vectors
 
 _log = logging.getLogger(__name__)
 
 SCHEDULE = recipes.Schedule(
-    epochs=16, learning_rate=4e-3, dropout=0.15, word_dropout=0.08, batch_size=512, patience=None
+    epochs=10, learning_rate=4e-3, dropout=0.15, word_dropout=0.08, batch_size=512, patience=None
 )
+TURNS = 8_000_000
 MIN_CONFIDENCE = 0.4
 """Chosen on the development sets."""
 
@@ -56,7 +57,7 @@ def prepare(folder: Path) -> None:
             pickle.dump(content, file)
 
 
-def train(folder: Path, out: Path, schedule: recipes.Schedule) -> None:
+def train(folder: Path, out: Path, schedule: recipes.Schedule, turns: int) -> None:
     # Workers import this module again, and have no use for Keras.
     import keras
 
@@ -74,12 +75,12 @@ def train(folder: Path, out: Path, schedule: recipes.Schedule) -> None:
         summary = "; ".join(f"{name} {score}" for name, score in scores.items())
         return Validation(scores["scripts"].em, summary)
 
-    shards = Shards(folder / "corpus.pickle", spec, schedule)
+    shards = Shards(folder / "corpus.pickle", spec, schedule, turns)
     with shards.pool:
         keras.utils.set_random_seed(schedule.seed)
         network = build_network(spec, schedule.dropout, vectors.astype(np.float32))
-        epochs = Epochs(shards.batches, SHARD_EXAMPLES * SHARDS_IN_EPOCH)
-        checkpoint = Checkpoint(folder / "checkpoint.npz", repr(schedule))
+        epochs = Epochs(shards.batches, shards.epoch_examples)
+        checkpoint = Checkpoint(folder / "checkpoint.npz", f"{turns} {schedule}")
         tensors = fit(network, schedule, epochs, validate, checkpoint)
 
     examples = [
@@ -98,7 +99,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--work", type=Path, default=Path("runs/default"), help="for checkpoints")
-    parser.add_argument("--epochs", type=int, default=SCHEDULE.epochs, help="of 500,000 turns")
+    parser.add_argument("--turns", type=int, default=TURNS, help="how many to train on")
+    parser.add_argument("--batch-size", type=int, default=SCHEDULE.batch_size)
     parser.add_argument("--seed", type=int, default=SCHEDULE.seed)
     given = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
@@ -108,7 +110,8 @@ def main() -> None:
         given.work.mkdir(parents=True, exist_ok=True)
         check_writable(given.out)
         prepare(given.work)
-        train(given.work, given.out, replace(SCHEDULE, epochs=given.epochs, seed=given.seed))
+        schedule = replace(SCHEDULE, batch_size=given.batch_size, seed=given.seed)
+        train(given.work, given.out, schedule, given.turns)
     except (GecorError, OSError) as error:
         raise SystemExit(f"Error: {error}") from None
 
