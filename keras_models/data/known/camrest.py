@@ -19,10 +19,13 @@ class Exchange:
     ellipsis: str
     coreference: str
     reply: str
+    labels: tuple[tuple[str, str], ...] = ()
+    """Each constraint so far as (field, value), and each request as ("slot", field)."""
 
     def said(self, version: str) -> str:
-        """The turn in the paper's "ellipsis", "coreference" or "mixed" data."""
+        """The turn in the paper's "complete", "ellipsis", "coreference" or "mixed" data."""
         preferred = {
+            "complete": self.complete,
             "ellipsis": self.ellipsis,
             "coreference": self.coreference,
             "mixed": (
@@ -45,6 +48,7 @@ def dialogues(split: str) -> dict[str, list[Exchange]]:
                 turn["usr"]["transcript_with_ellipsis"],
                 turn["usr"]["transcript_with_coreference"],
                 turn["sys"]["sent"],
+                tuple(tuple(slot) for act in turn["usr"]["slu"] for slot in act["slots"]),
             )
             for turn in dialogue["dial"]
         ]

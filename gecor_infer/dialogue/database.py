@@ -1,0 +1,66 @@
+"""The records that an agent talks about."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..errors import InputError
+from .placeholders import FIELDS, SEARCHED_FIELDS, Lexicon, key
+
+Record = Mapping[str, Any]
+
+_MAX_BYTES = 64 << 20
+_LONGEST_VALUE = 500
+
+
+class Database:
+    def __init__(self, records: object) -> None:
+        if not isinstance(records, list | tuple):
+            raise InputError('expected a list of records, such as [{"name": "Prezzo", ...}]')
+        self.records: list[Record] = list(records)
+        self.values = [_values(record, number) for number, record in enumerate(records, 1)]
+        """Each record's fields that models know and that are not empty, as text."""
+        self.names = Lexicon.of_names(self.values)
+        self._having = defaultdict[str, set[int]](set)
+        for index, values in enumerate(self.values):
+            for field in values.keys() & SEARCHED_FIELDS:
+                self._having[key(values[field])].add(index)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Database":
+        try:
+            with open(path, "rb") as file:  # noqa: PTH123
+                data = file.read(_MAX_BYTES + 1)
+            if len(data) > _MAX_BYTES:
+                raise InputError("the database is over the limit of 64 MiB")
+            return cls(json.loads(data))
+        except OSError as error:
+            raise InputError(f"{path}: cannot read the database: {error.strerror}") from None
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: the database is not valid JSON ({error})") from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def search(self, constraints: Iterable[str]) -> list[int]:
+        """The places of the records that have every one of these values."""
+        having = [self._having.get(key(value), set()) for value in constraints]
+        return sorted(set.intersection(*having)) if having else list(range(len(self.records)))
+
+
+def _values(record: object, number: int) -> dict[str, str]:
+    if not isinstance(record, Mapping):
+        raise InputError(f"record {number} is not an object with the fields {', '.join(FIELDS)}")
+    values = {}
+    for field in FIELDS:
+        value = record.get(field)
+        if isinstance(value, bool) or not isinstance(value, str | int | float | None):
+            raise InputError(f'record {number}: "{field}" must be text or a number')
+        if value is not None and (text := " ".join(str(value).split())):
+            if len(text) > _LONGEST_VALUE:
+                raise InputError(f'record {number}: "{field}" is over {_LONGEST_VALUE} characters')
+            values[field] = text
+    if "name" not in values:
+        raise InputError(f'record {number} has no "name"; models know: {", ".join(FIELDS)}')
+    return values

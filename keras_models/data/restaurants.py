@@ -1,0 +1,87 @@
+"""CamRest676 as the GECOR paper reads it: in lower-cased tokens, with placeholders."""
+
+from typing import NamedTuple
+
+from gecor_infer.dialogue.belief import Belief
+from gecor_infer.dialogue.database import Database
+from gecor_infer.dialogue.placeholders import FIELDS, SEARCHED_FIELDS, Lexicon, split_words
+from keras_models.data.errors import DataError
+from keras_models.data.example import Example, alternating
+from keras_models.data.known import camrest
+from keras_models.data.known.files import read_json
+
+VERSIONS = {
+    "camrest": "mixed",
+    "camrest-ellipsis": "ellipsis",
+    "camrest-coreference": "coreference",
+}
+"""The known sets that have belief spans and replies."""
+
+_NO_CONSTRAINT = ("dontcare", "none")
+
+
+class LabelledTurn(NamedTuple):
+    utterance: list[str]
+    belief: Belief
+    rewrite: list[str]
+    reply: list[str]
+
+
+Dialogues = dict[str, list[LabelledTurn]]
+
+
+def version_of(data: str) -> str:
+    if data not in VERSIONS:
+        raise DataError(
+            f"a dialogue model needs belief spans and replies, which {data} lacks; "
+            f"choose from: {', '.join(VERSIONS)}"
+        )
+    return VERSIONS[data]
+
+
+def database() -> Database:
+    return Database(read_json("camrest/CamRestDB.json"))
+
+
+def ontology() -> list[tuple[str, str]]:
+    """Each field and value that a user may ask for, whether or not a restaurant has it."""
+    informable = read_json("camrest/CamRestOTGY.json")["informable"]
+    return [(field, value) for field in SEARCHED_FIELDS for value in informable[field]]
+
+
+def read_dialogues(version: str, split: str) -> Dialogues:
+    names, values = database().names, Lexicon(ontology())
+
+    def label(exchange: camrest.Exchange) -> LabelledTurn:
+        belief = _belief(exchange)
+        return LabelledTurn(
+            split_words(names.hide(exchange.said(version))),
+            belief,
+            split_words(names.hide(exchange.complete)),
+            split_words(values.hide(names.hide(exchange.reply), but=belief.constraints)),
+        )
+
+    return {name: list(map(label, turns)) for name, turns in camrest.dialogues(split).items()}
+
+
+def as_examples(dialogues: Dialogues) -> list[Example]:
+    """For a model that only rewrites."""
+    examples = []
+    for name, turns in dialogues.items():
+        history: list[str] = []
+        for turn in turns:
+            utterance = " ".join(turn.utterance)
+            examples.append(Example(alternating(history), utterance, " ".join(turn.rewrite), name))
+            history += [utterance, " ".join(turn.reply)]
+    return examples
+
+
+def _belief(exchange: camrest.Exchange) -> Belief:
+    informed = [
+        value
+        for searched in SEARCHED_FIELDS
+        for field, value in exchange.labels
+        if field == searched and value not in _NO_CONSTRAINT
+    ]
+    requested = {value for field, value in exchange.labels if field == "slot" and value in FIELDS}
+    return Belief(tuple(dict.fromkeys(informed)), tuple(sorted(requested)))
