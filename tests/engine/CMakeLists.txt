@@ -9,6 +9,12 @@ endfunction()
 
 gecor_add_test(kernels_test kernels_test.cpp linear_test.cpp dispatch_test.cpp)
 
+add_library(gecor_test_support STATIC c_api.cpp ../fuzz/loader.cpp ../fuzz/text.cpp)
+target_compile_definitions(gecor_test_support PUBLIC
+  GECOR_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+target_include_directories(gecor_test_support PUBLIC . ../fuzz)
+target_link_libraries(gecor_test_support PUBLIC gecor gecor_engine)
+
 # Runs the kernels on an emulated CPU, where dispatch must find exactly `sets`.
 function(gecor_test_on_cpu cpu sets)
   add_test(NAME kernels_on_${cpu} COMMAND ${ARGN} -cpu ${cpu} $<TARGET_FILE:kernels_test>)

@@ -1,0 +1,167 @@
+#include "c_api.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "check.h"
+#include "format/crc32.h"
+#include "text/tokenizer.h"
+
+namespace c_api {
+namespace {
+
+void check_text(gecor_text text) { CHECK(text.data && text.data[text.size] == '\0'); }
+
+// The words are the source's, but for the spaces around them and the case of the first letter.
+void check_source(const Conversation& conversation, const gecor_edit& edit) {
+  const auto [turn, start, end] = *edit.source;
+  const bool own = turn == conversation.history.size();
+  CHECK(own || conversation.history.at(turn).role != GECOR_ROLE_OTHER);
+  const std::string& text = own ? conversation.utterance : conversation.history[turn].text;
+  CHECK(start < end && end <= text.size());
+  const std::string copied = gecor::fold(std::string_view(text).substr(start, end - start));
+  CHECK(gecor::fold(view(edit.text)).find(copied) != std::string::npos);
+}
+
+}  // namespace
+
+const Conversation kShard{
+    "How tall is it?",
+    {{GECOR_ROLE_USER, "What is the Shard?"}, {GECOR_ROLE_ASSISTANT, "A skyscraper in London."}}};
+
+const std::vector<Fixture>& fixtures() {
+  static const auto all = [] {
+    namespace fs = std::filesystem;
+    std::vector<Fixture> found;
+    for (const fs::path& path :
+         std::set<fs::path>(fs::recursive_directory_iterator(GECOR_FIXTURES), {})) {
+      if (path.extension() != ".gguf") continue;
+      std::ostringstream bytes;
+      bytes << std::ifstream(path, std::ios::binary).rdbuf();
+      found.push_back({path.lexically_relative(GECOR_FIXTURES), bytes.str()});
+    }
+    CHECK(!found.empty());
+    return found;
+  }();
+  return all;
+}
+
+const std::vector<Model>& resolvers() {
+  static const auto all = [] {
+    std::vector<Model> loaded;
+    for (const Fixture& file : fixtures()) {
+      if (Model model = load(file.bytes)) loaded.push_back(std::move(model));
+    }
+    CHECK(loaded.size() >= 2);
+    return loaded;
+  }();
+  return all;
+}
+
+std::string fixture(std::string_view name) {
+  for (const Fixture& file : fixtures()) {
+    if (file.name == name) return file.bytes;
+  }
+  check::fail(__FILE__, __LINE__, "no fixture ", name);
+}
+
+std::string repaired(std::string bytes) {
+  if (bytes.size() < 4) return bytes;
+  const uint32_t checksum = gecor::crc32({bytes.data(), bytes.size() - 4});
+  std::memcpy(&bytes[bytes.size() - 4], &checksum, 4);
+  return bytes;
+}
+
+Model load(std::string_view bytes, gecor_error* error) {
+  gecor_error own;
+  if (!error) error = &own;
+  gecor_model* model;
+  const gecor_status status = gecor_model_load_memory(bytes.data(), bytes.size(), &model, error);
+  const std::string_view message = error->message;
+  CHECK(status == (model ? GECOR_OK : GECOR_ERROR_MODEL));
+  CHECK(message.empty() == (model != nullptr));
+  CHECK(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }));
+  return {model, gecor_model_free};
+}
+
+Workspace new_workspace() {
+  gecor_workspace* workspace;
+  CHECK(gecor_workspace_create(&workspace, nullptr) == GECOR_OK);
+  return {workspace, gecor_workspace_free};
+}
+
+gecor_options default_options(const Model& model) {
+  gecor_options options;
+  CHECK(gecor_options_init(model.get(), &options, sizeof options, nullptr) == GECOR_OK);
+  return options;
+}
+
+const gecor_result& resolve(const Model& model, const Workspace& workspace,
+                            const Conversation& conversation, const gecor_options* options) {
+  // Without terminators, and freed before the result is read, for AddressSanitizer's sake.
+  std::vector<std::vector<char>> copies;
+  const auto copy = [&](const std::string& text) {
+    return copies.emplace_back(text.begin(), text.end()).data();
+  };
+  std::vector<gecor_turn> turns;
+  for (const auto& [role, text] : conversation.history) {
+    turns.push_back({role, copy(text), text.size()});
+  }
+  const gecor_result* result;
+  CHECK(gecor_resolve(model.get(), workspace.get(), copy(conversation.utterance),
+                      conversation.utterance.size(), turns.data(), turns.size(), options, &result,
+                      nullptr) == GECOR_OK);
+  copies.clear();
+  check_promises(conversation, *result);
+  return *result;
+}
+
+void check_promises(const Conversation& conversation, const gecor_result& result) {
+  const std::string& utterance = conversation.utterance;
+  std::string applied;
+  size_t done = 0;
+  for (size_t i = 0; i < result.edit_count; ++i) {
+    const gecor_edit& edit = result.edits[i];
+    check_text(edit.text);
+    CHECK(done <= edit.start && edit.start <= edit.end && edit.end <= utterance.size());
+    CHECK(edit.start < edit.end || edit.text.size > 0);
+    if (edit.source) check_source(conversation, edit);
+    applied.append(utterance, done, edit.start - done).append(view(edit.text));
+    done = edit.end;
+  }
+  check_text(result.text);
+  CHECK(applied.append(utterance, done) == view(result.text));
+  CHECK(result.changed == (view(result.text) != utterance));
+  CHECK(result.changed == (result.edit_count > 0));
+  CHECK(!result.skipped || !result.changed);
+  CHECK(result.confidence >= 0 && result.confidence <= 1);
+  CHECK(result.skipped != GECOR_SKIPPED_TOO_LONG || result.confidence == 0);
+
+  std::set<std::string_view> texts{view(result.text)};
+  float ceiling = result.confidence;
+  for (size_t i = 0; i < result.alternative_count; ++i) {
+    const auto [text, confidence] = result.alternatives[i];
+    check_text(text);
+    CHECK(texts.insert(view(text)).second);
+    CHECK(confidence >= 0 && confidence <= ceiling);
+    ceiling = confidence;
+  }
+}
+
+std::string spelled_out(const gecor_result& result) {
+  std::string all = check::join(view(result.text), '|', result.confidence, '|', result.skipped);
+  for (size_t i = 0; i < result.edit_count; ++i) {
+    const auto [start, end, text, source] = result.edits[i];
+    all += check::join('|', start, ':', end, view(text));
+    if (source) all += check::join('@', source->turn, ':', source->start, ':', source->end);
+  }
+  for (size_t i = 0; i < result.alternative_count; ++i) {
+    all += check::join('|', view(result.alternatives[i].text), result.alternatives[i].confidence);
+  }
+  return all;
+}
+
+}  // namespace c_api

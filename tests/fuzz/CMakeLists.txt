@@ -1,0 +1,6 @@
+foreach(target loader text)
+  add_executable(fuzz_${target} main.cpp)
+  target_compile_definitions(fuzz_${target} PRIVATE GECOR_FUZZ_TARGET=fuzz_${target})
+  target_link_libraries(fuzz_${target} PRIVATE gecor_test_support)
+  target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+endforeach()
