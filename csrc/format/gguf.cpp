@@ -6,6 +6,7 @@
 
 #include "errors.h"
 #include "format/crc32.h"
+#include "text/unicode.h"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "model files are little-endian");
 
@@ -16,8 +17,11 @@ enum ValueType : uint32_t { kUint32 = 4, kFloat32 = 6, kString = 8, kArray = 9 }
 enum TensorType : uint32_t { kF32 = 0, kI8 = 24 };
 
 constexpr uint32_t kGgufVersion = 3;
-constexpr size_t kAlignment = 32;
+constexpr int kFormatVersion = 1;
+constexpr int kAlignment = 32;
 constexpr uint64_t kMaxEntries = 4096;
+// Keeps a beam's scores for all words within the range of an int.
+constexpr uint64_t kMaxListSize = 1 << 20;
 constexpr std::string_view kScaleSuffix = ".scale";
 
 [[noreturn]] void malformed(const std::string& cause) {
@@ -44,13 +48,18 @@ class Cursor {
     return value;
   }
 
-  std::string_view string() { return take(number<uint64_t>()); }
+  std::string_view string() {
+    const std::string_view text = take(number<uint64_t>());
+    if (!valid_utf8(text)) malformed("a string is not UTF-8");
+    return text;
+  }
 
   void skip_value(uint32_t type) {
     uint64_t count = 1;
     if (type == kArray) {
       type = number<uint32_t>();
       count = number<uint64_t>();
+      if (count > kMaxListSize) malformed("a list has too many entries");
     }
     constexpr uint8_t kSizes[] = {1, 1, 2, 2, 4, 4, 4, 1, 0, 0, 8, 8, 8};
     if (type == kString) {
@@ -73,6 +82,17 @@ std::string_view checked_body(std::string_view bytes) {
     throw ModelError("the checksum is wrong: the file is damaged, cut short or not a GECOR model");
   }
   return body;
+}
+
+void check_numbers(std::string_view name, std::string_view bytes, bool quantised) {
+  if (quantised) {
+    if (bytes.find('\x80') != bytes.npos) malformed("tensor " + quoted(name) + " holds -128");
+    return;
+  }
+  const auto* values = reinterpret_cast<const float*>(bytes.data());
+  int faults = 0;  // Counting has no branch, so it vectorises.
+  for (size_t i = 0; i < bytes.size() / sizeof(float); ++i) faults += !std::isfinite(values[i]);
+  if (faults > 0) malformed("tensor " + quoted(name) + " holds a number that is not finite");
 }
 
 }  // namespace
@@ -98,13 +118,14 @@ Gguf::Gguf(std::string_view bytes) {
     const auto type = header.number<uint32_t>();
     const std::string_view start = header.rest();
     header.skip_value(type);
-    values_[key] = {type, start.substr(0, start.size() - header.rest().size())};
+    const Value value{type, start.substr(0, start.size() - header.rest().size())};
+    if (!values_.emplace(key, value).second) malformed("key " + quoted(key) + " occurs twice");
   }
-  constexpr int kFormatVersion = 1;
   if (const int version = integer("gecor.format_version", 1, INT32_MAX); version > kFormatVersion) {
     throw ModelError("the model has format version " + std::to_string(version) +
                      ", from a newer release; upgrade gecor to read it");
   }
+  if (values_.count("general.alignment")) integer("general.alignment", kAlignment, kAlignment);
 
   struct Entry {
     std::string_view name;
@@ -130,13 +151,15 @@ Gguf::Gguf(std::string_view bytes) {
   const size_t data_size = header.rest().size();
   for (auto& [name, tensor, offset] : entries) {
     align();
-    if (offset != data_size - header.rest().size() || tensor.columns == 0 ||
+    if (offset != data_size - header.rest().size() || tensor.rows == 0 || tensor.columns == 0 ||
         tensor.columns > body.size()) {
       malformed("tensor " + quoted(name) + " is out of place");
     }
     tensor.bytes =
         header.take(tensor.rows, tensor.columns * (tensor.quantised ? 1 : sizeof(float)));
-    tensors_[name] = tensor;
+    check_numbers(name, tensor.bytes, tensor.quantised);
+    if (!tensors_.emplace(name, tensor).second)
+      malformed("tensor " + quoted(name) + " occurs twice");
   }
 }
 
@@ -186,17 +209,11 @@ MatrixView Gguf::matrix(const std::string& name, int rows, int columns) const {
   }
   MatrixView view{rows, columns};
   if (tensor.quantised) {
-    if (tensor.bytes.find('\x80') != std::string_view::npos)
-      malformed("tensor " + name + " holds -128");
     view.quantised = reinterpret_cast<const int8_t*>(tensor.bytes.data());
     view.scales = vector(name + std::string(kScaleSuffix), rows);
     return view;
   }
   view.values = reinterpret_cast<const float*>(tensor.bytes.data());
-  const float* end = view.values + tensor.rows * tensor.columns;
-  if (!std::all_of(view.values, end, [](float x) { return std::isfinite(x); })) {
-    malformed("tensor " + name + " holds a number that is not finite");
-  }
   return view;
 }
 

@@ -7,6 +7,14 @@
 #include <type_traits>
 #include <vector>
 
+// AddressSanitizer is told where each piece ends, or it would miss every overrun within a block.
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
 namespace gecor {
 
 // A row-major block of floats in an arena.
@@ -45,6 +53,9 @@ class Arena {
       blocks_.push_back({std::unique_ptr<Line[]>(new Line[size]), size});
     }
     Line* start = blocks_[block_].lines.get() + used_;
+    ASAN_POISON_MEMORY_REGION(start,
+                              std::min(lines + 1, blocks_[block_].size - used_) * sizeof(Line));
+    ASAN_UNPOISON_MEMORY_REGION(start, count * sizeof(T));
     used_ += lines;
     return reinterpret_cast<T*>(start);
   }

@@ -3,10 +3,20 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <system_error>
+#include <thread>
 
 #include "errors.h"
 
 namespace gecor {
+namespace {
+
+size_t useful_threads(size_t asked, size_t requests) {
+  const size_t busy = std::min(asked, requests);
+  return busy > 1 ? std::min<size_t>(busy, std::thread::hardware_concurrency()) : 1;
+}
+
+}  // namespace
 
 void check_threads(int threads) {
   if (threads < 1 || threads > kMaxThreads) {
@@ -24,11 +34,15 @@ std::vector<Result> resolve_batch(const Model& model, const std::vector<Request>
       own.resolve(model, requests[i], options, results[i]);
   };
   std::vector<std::future<void>> others;  // Their destructors wait, should anything throw.
-  for (size_t i = 1; i < std::min<size_t>(threads, requests.size()); ++i) {
-    others.push_back(std::async(std::launch::async, [&] {
-      Workspace own;
-      work(own);
-    }));
+  try {
+    for (size_t left = useful_threads(threads, requests.size()); left > 1; --left) {
+      others.push_back(std::async(std::launch::async, [&] {
+        Workspace own;
+        work(own);
+      }));
+    }
+  } catch (const std::system_error&) {
+    // The system allows no more threads. Those that started do all the work.
   }
   work(workspace);
   for (std::future<void>& other : others) other.get();

@@ -8,6 +8,17 @@
 namespace gecor {
 namespace {
 
+// More than any utterance and window hold. A decoder that repeats a long word can go far past it.
+constexpr size_t kMaxAnswerBytes = 4 * kMaxUtteranceBytes;
+
+bool too_large(const std::vector<OutputWord>& words) {
+  size_t bytes = 0;
+  for (const OutputWord& word : words) {
+    if ((bytes += word.text.size()) > kMaxAnswerBytes) return true;
+  }
+  return false;
+}
+
 float calibrated(const Calibration& calibration, double probability) {
   const double p = std::clamp(probability, 1e-6, 1 - 1e-6);
   const double log_odds = calibration.slope * std::log(p / (1 - p)) + calibration.intercept;
@@ -53,6 +64,7 @@ size_t Workspace::gather_answers(const Model& model) {
     Answer& answer = answers_[count];
     words_.clear();
     model.network->spell(window_, beam_search_.actions(hypothesis), words_, scratch_);
+    if (too_large(words_)) continue;
     renderer_.render(window_, words_, model.common_words, answer);
     answer.probability = 0;
     Answer& first = *std::find_if(answers_.begin(), answers_.end(),

@@ -57,6 +57,15 @@ char32_t to_upper(char32_t code) {
   return code;
 }
 
+bool valid_utf8(std::string_view text) {
+  for (size_t at = 0; at < text.size();) {
+    const Char c = char_at(text, at);
+    if (c.code >= 0xd800 && c.code <= 0xdfff) return false;  // An invalid byte reads as one.
+    at += c.bytes;
+  }
+  return true;
+}
+
 void append_utf8(char32_t code, std::string& text) {
   const int tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
   constexpr unsigned kLead[] = {0, 0xc0, 0xe0, 0xf0};

@@ -50,6 +50,9 @@ inline char32_t to_lower(char32_t code) {
 
 char32_t to_upper(char32_t code);
 
+// Surrogates are not valid.
+bool valid_utf8(std::string_view text);
+
 void append_utf8(char32_t code, std::string& text);
 
 }  // namespace gecor

@@ -4,6 +4,13 @@
 #include "text/tokenizer.h"
 
 namespace gecor {
+namespace {
+
+// Only words chosen to collide get this far from home, and they would make every search slow.
+constexpr size_t kLongestProbe = 256;
+constexpr size_t kCrowded = SIZE_MAX;
+
+}  // namespace
 
 Vocabulary::Vocabulary(std::vector<std::string_view> words) : words_(std::move(words)) {
   size_t capacity = 1;
@@ -13,26 +20,23 @@ Vocabulary::Vocabulary(std::vector<std::string_view> words) : words_(std::move(w
   for (std::string_view word : words_) {
     const uint64_t key = word_key(word);
     const size_t slot = slot_of(key);
-    // Only words chosen to collide get this far from home, and they would make loading quadratic.
-    constexpr size_t kLongestProbe = 256;
-    if (((slot - key) & (capacity - 1)) > kLongestProbe) {
-      throw ModelError("the vocabulary has too many colliding words");
-    }
+    if (slot == kCrowded) throw ModelError("the vocabulary has too many colliding words");
     if (slots_[slot] < 0) slots_[slot] = static_cast<int>(keys_.size());
     keys_.push_back(key);
   }
 }
 
 size_t Vocabulary::slot_of(uint64_t key) const {
-  const size_t mask = slots_.size() - 1;
-  size_t slot = key & mask;
-  while (slots_[slot] >= 0 && keys_[slots_[slot]] != key) slot = (slot + 1) & mask;
-  return slot;
+  for (size_t probe = 0; probe < kLongestProbe; ++probe) {
+    const size_t slot = (key + probe) & (slots_.size() - 1);
+    if (slots_[slot] < 0 || keys_[slots_[slot]] == key) return slot;
+  }
+  return kCrowded;
 }
 
 int Vocabulary::find(uint64_t key, int missing) const {
-  const int id = slots_[slot_of(key)];
-  return id < 0 ? missing : id;
+  const size_t slot = slot_of(key);
+  return slot == kCrowded || slots_[slot] < 0 ? missing : slots_[slot];
 }
 
 }  // namespace gecor
