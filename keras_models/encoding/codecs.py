@@ -69,6 +69,11 @@ def padded_length(length: int, choices: Sequence[int]) -> int:
     return next(choice for choice in (*choices, 512) if choice >= length)
 
 
+def padded_shape(lengths: Sequence[int], shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    """The first shape with room for all the lengths."""
+    return next(s for s in shapes if all(a <= b for a, b in zip(lengths, s, strict=True)))
+
+
 class SpanCodec(Codec):
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec)
@@ -125,8 +130,10 @@ class TokenCodec(Codec):
         }
 
     def lengths(self, row: Row) -> dict[str, int]:
-        turn = padded_length(max(len(row["utterance"]), len(row["rewrite"])), (16, 40, 176))
-        context = padded_length(len(row["context"]), (48, 96, 176, 288))
+        context, turn = padded_shape(
+            (len(row["context"]), max(len(row["utterance"]), len(row["rewrite"]))),
+            ((48, 20), (104, 20), (176, 40), (288, 176), (512, 512)),
+        )
         return {"context": context, "utterance": turn, "rewrite": turn}
 
     def spell(self, window: Window, action: Action) -> str:
