@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]
@@ -33,6 +34,14 @@ class Model:
         self, utterance: str, history: object, beam: int, best_only: bool, /
     ) -> list[tuple[list[tuple[int, int]], float]]:
         """Each finished hypothesis's actions and log-probability, best first."""
+
+class Responder:
+    @staticmethod
+    def from_file(path: bytes, /) -> Responder: ...
+    @staticmethod
+    def from_bytes(data: bytes, /) -> Responder: ...
+    def respond(self, turns: Sequence[str], every_turn: bool, /) -> list[tuple[str, float]]:
+        """The text and log-probability of the reply to the last turn, or to each of the user's."""
 
 def tokenize(text: str, /) -> list[str]: ...
 def fold(word: str, /) -> str: ...

@@ -6,6 +6,13 @@ from typing import NamedTuple
 SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>")
 PAD, UNKNOWN, START, END = range(4)
 
+RESPONDERS = {"attention": "attentive-responder", "seq2seq": "responder"}
+"""The architectures that write the system's next turn, by their names in the disfluency paper."""
+
+DIALOGUE_MODELS = ("multitask", "tscp")
+MATCH_COUNTS = 5
+"""A dialogue model is told whether 0, 1, 2, 3, or 4 or more records match."""
+
 
 class Sizes(NamedTuple):
     embedding: int
@@ -56,3 +63,8 @@ class ModelSpec:
     """These lose their capital when they are copied into the middle of a sentence."""
     window: WindowLimits = WindowLimits()  # noqa: RUF009
     calibration: Calibration = Calibration()  # noqa: RUF009
+
+    @property
+    def memory_size(self) -> int:
+        """The width of the encoder's states. A responder reads in one direction only."""
+        return self.size.encoder * (1 if self.architecture in RESPONDERS.values() else 2)

@@ -8,6 +8,7 @@
 #include "api/python_input.h"
 #include "errors.h"
 #include "tasks/batch.h"
+#include "tasks/responder.h"
 #include "text/features.h"
 
 namespace py = pybind11;
@@ -135,6 +136,22 @@ py::list search(const Model& model, py::handle utterance, py::handle history, in
   return hypotheses;
 }
 
+py::list respond(const Responder& responder, const std::vector<py::str>& texts, bool every_turn) {
+  PythonInput input;
+  std::vector<std::string_view> turns;
+  for (const py::str& text : texts) turns.push_back(input.text(text));
+  std::vector<Reply> replies;
+  {
+    const py::gil_scoped_release release;
+    replies = responder.respond(turns, every_turn);
+  }
+  py::list answers;
+  for (const Reply& reply : replies) {
+    answers.append(py::make_tuple(to_python(reply.text), reply.log_probability));
+  }
+  return answers;
+}
+
 py::dict describe(const Model& model) {
   using namespace py::literals;
   return py::dict("architecture"_a = model.file.string("gecor.architecture"),
@@ -215,6 +232,16 @@ PYBIND11_MODULE(_engine, module) {
       .def("resolve", resolve)
       .def("resolve_batch", resolve_many)
       .def("search", search);
+  py::class_<Responder>(module, "Responder")
+      .def_static("from_file",
+                  [](const std::string& path) {
+                    return std::make_unique<Responder>(read_model_file(path));
+                  })
+      .def_static("from_bytes",
+                  [](std::string_view bytes) {
+                    return std::make_unique<Responder>(copy_model_bytes(bytes));
+                  })
+      .def("respond", respond);
   module.def("tokenize", split);
   module.def("fold", [](const py::str& word) { return to_python(fold(PythonInput().text(word))); });
   module.def("read_window", read_window);

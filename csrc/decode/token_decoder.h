@@ -30,6 +30,11 @@ class TokenDecoder {
   void search(Rows summary, const Memory* attended, Memory source, const SearchOptions& options,
               BeamSearch& beam_search, Scratch& scratch) const;
 
+  // Lets several searches share the keys of the memory that is attended to in this place.
+  void cache_keys(int place, Memory& memory, Scratch& scratch) const {
+    attention_[place].cache_keys(memory, scratch);
+  }
+
  private:
   class Run;
 

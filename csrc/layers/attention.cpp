@@ -10,7 +10,7 @@ AdditiveAttention::AdditiveAttention(const Weights& weights, const std::string& 
       v_(weights.file.vector(name + ".v", size)) {}
 
 void AdditiveAttention::cache_keys(Memory& memory, Scratch& scratch) const {
-  memory.keys = scratch.apply(key_, memory.states);
+  if (!memory.keys.data) memory.keys = scratch.apply(key_, memory.states);
 }
 
 void AdditiveAttention::attend(const Memory& memory, Rows states, Rows contexts, int column,

@@ -17,6 +17,17 @@ void GruCell::step(Rows inputs, Rows states, Scratch& scratch) const {
   }
 }
 
+void GruCell::encode(Rows inputs, Rows states, Scratch& scratch) const {
+  const Arena::Scope scope(scratch.arena);
+  const Rows input = scratch.apply(input_, inputs), recurrent = scratch.arena.rows(1, input.width);
+  float* state = scratch.arena.take<float>(states.width);
+  std::fill_n(state, states.width, 0.0f);
+  for (int i = 0; i < inputs.count; state = states[i++]) {
+    recurrent_.apply(state, states.width, 1, recurrent.data, recurrent.width, scratch.linear);
+    kernels_.gru_gates(input[i], recurrent.data, state, states.width, states[i]);
+  }
+}
+
 BidirectionalGru::BidirectionalGru(const Weights& weights, const std::string& name, int inputs,
                                    int size)
     : kernels_(weights.kernels),

@@ -14,6 +14,9 @@ class GruCell {
   // inputs (count, inputs); states (count, size) are updated in place.
   void step(Rows inputs, Rows states, Scratch& scratch) const;
 
+  // One sequence from left to right: inputs (tokens, inputs) -> states (tokens, size).
+  void encode(Rows inputs, Rows states, Scratch& scratch) const;
+
  private:
   const Kernels& kernels_;
   Linear input_, recurrent_;

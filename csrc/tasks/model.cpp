@@ -16,12 +16,6 @@ void check_size(uintmax_t size) {
   if (size > kMaxModelBytes) throw ModelError("the model is over the limit of 1 GiB");
 }
 
-Vocabulary read_vocabulary(const Gguf& file) {
-  Vocabulary vocabulary(file.strings("gecor.vocabulary"));
-  if (vocabulary.size() < kSpecialWords) throw ModelError("the model has no vocabulary");
-  return vocabulary;
-}
-
 WindowLimits read_limits(const Gguf& file) {
   const auto limit = [&](const std::string& name, int largest) {
     return file.integer("gecor.window." + name, 1, largest);
@@ -46,6 +40,9 @@ std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& 
   if (name == "copy") return load_token_network(weights, vocabulary, CopyMode::kShared);
   if (name == "gated-copy") return load_token_network(weights, vocabulary, CopyMode::kGated);
   if (name == "seq2seq") return load_token_network(weights, vocabulary, CopyMode::kNone);
+  if (name == "responder" || name == "attentive-responder") {
+    throw ModelError("the model is a responder: it writes replies, and rewrites no turns");
+  }
   throw ModelError("the architecture " + quoted(name) +
                    " is unknown to this release; upgrade gecor");
 }
@@ -67,6 +64,12 @@ std::vector<char> read_model_file(const std::string& path) {
 std::vector<char> copy_model_bytes(std::string_view bytes) {
   check_size(bytes.size());
   return {bytes.begin(), bytes.end()};
+}
+
+Vocabulary read_vocabulary(const Gguf& file) {
+  Vocabulary vocabulary(file.strings("gecor.vocabulary"));
+  if (vocabulary.size() < kSpecialWords) throw ModelError("the model has no vocabulary");
+  return vocabulary;
 }
 
 Model::Model(std::vector<char> file_bytes)

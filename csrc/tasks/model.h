@@ -19,6 +19,8 @@ constexpr int kMaxBeam = 100;
 std::vector<char> read_model_file(const std::string& path);
 std::vector<char> copy_model_bytes(std::string_view bytes);
 
+Vocabulary read_vocabulary(const Gguf& file);
+
 struct Options {
   int beam;
   int alternatives;

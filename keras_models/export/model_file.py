@@ -2,7 +2,7 @@
 
 import tempfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -59,9 +59,11 @@ def to_bytes(spec: ModelSpec, tensors: Tensors, int8: bool = False) -> bytes:
     return body + zlib.crc32(body).to_bytes(4, "little")
 
 
-def read_model(path: Path) -> tuple[ModelSpec, dict[str, np.ndarray]]:
+def read_model(
+    path: Path, load: Callable[[Path], object] = gecor_infer.load
+) -> tuple[ModelSpec, dict[str, np.ndarray]]:
     """Weights come back as float32. Raises `ModelError`."""
-    gecor_infer.load(path)  # The engine's checks stand guard for the reader below.
+    load(path)  # The engine's checks stand guard for the reader below.
     reader = gguf.GGUFReader(path)
     values = {name.removeprefix("gecor."): f.contents() for name, f in reader.fields.items()}
     fields: dict[str, Any] = {name: tuple(values.get(name, ())) for name in _LISTS}

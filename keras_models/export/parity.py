@@ -17,7 +17,7 @@ from keras_models.models import build_network
 from keras_models.spec import ModelSpec
 
 # Float32 rounding adds up over the steps of a long answer; a real fault is far larger.
-_TOLERANCE = 1e-3
+TOLERANCE = 1e-3
 
 
 class Parity(NamedTuple):
@@ -61,6 +61,6 @@ def check_parity(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example])
     parity = measure_parity(spec, tensors, examples)
     if not parity.answers:
         raise GecorError("the model finishes no answer; train it for longer or on more data")
-    if not max(parity.difference, parity.regret) <= _TOLERANCE:
+    if not max(parity.difference, parity.regret) <= TOLERANCE:
         raise GecorError(f"the engine and Keras disagree ({parity}); please report this as a bug")
     return parity

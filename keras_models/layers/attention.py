@@ -46,6 +46,8 @@ class AdditiveAttention(keras.layers.Layer):
         self.built = True
 
     def cache_keys(self, memory: Memory) -> Memory:
+        if memory.keys is not None:
+            return memory
         return memory._replace(keys=self.key(memory.states))
 
     def attend(self, memory: Memory, state: Tensor) -> tuple[Tensor, Tensor]:

@@ -28,7 +28,7 @@ class TokenDecoder(keras.layers.Layer):
         dropout: float,
     ) -> None:
         super().__init__(name=name)
-        embedding, memory, state = spec.size.embedding, 2 * spec.size.encoder, spec.size.decoder
+        embedding, memory, state = spec.size.embedding, spec.memory_size, spec.size.decoder
         self.words = words
         self.vocabulary_size = len(spec.vocabulary)
         self.bridge = Linear(f"{name}.bridge", state, memory)
@@ -58,6 +58,7 @@ class TokenDecoder(keras.layers.Layer):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """From the last word's embedding: the next state, the contexts and the attention weights."""
         read = [a.attend(m, state) for a, m in zip(self.attention, attended, strict=True)]
+        read = read or [(state[:, :0], state[:, :0])]
         contexts, weights = (ops.concatenate(part, -1) for part in zip(*read, strict=True))
         state = self.gru.step(ops.concatenate([previous, contexts], -1), state)  # Equation 6.
         return state, contexts, weights

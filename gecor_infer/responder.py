@@ -1,0 +1,39 @@
+"""The disfluency study's encoder-decoder, which writes the system's next turn. It is internal."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from . import _engine
+from .errors import ModelError
+
+
+class Reply(NamedTuple):
+    """An empty text, at minus infinity, if the decoder does not finish."""
+
+    text: str
+    log_probability: float
+
+
+class Responder:
+    """It keeps no state, and serves many threads.
+
+    Turns alternate and end with the user's. Their words are separated by spaces, as in bAbI.
+    """
+
+    def __init__(self, model: str | os.PathLike[str] | bytes) -> None:
+        """From a model file or its bytes. Raises `ModelError`."""
+        if isinstance(model, bytes):
+            self._model = _engine.Responder.from_bytes(model)
+            return
+        try:
+            self._model = _engine.Responder.from_file(os.fsencode(model))
+        except ModelError as error:
+            raise ModelError(f"{model}: {error}") from None
+
+    def reply(self, turns: Sequence[str]) -> Reply:
+        return Reply(*self._model.respond(turns, False)[0])
+
+    def replies(self, turns: Sequence[str]) -> list[Reply]:
+        """To each of the user's turns, from one pass of the encoder."""
+        return [Reply(*reply) for reply in self._model.respond(turns, True)]
