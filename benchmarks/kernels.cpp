@@ -21,20 +21,17 @@ struct Shape {
 };
 
 constexpr Shape kShapes[] = {// The default model.
-                             {768, 128, 20},
-                             {768, 128, 120},
-                             {768, 256, 20},
-                             {768, 256, 120},
-                             {384, 128, 1},
-                             {384, 768, 1},
-                             {384, 768, 5},
-                             {256, 384, 1},
-                             {256, 384, 5},
+                             {576, 128, 50},
+                             {576, 192, 50},
+                             {288, 96, 1},
+                             {384, 576, 1},
+                             {384, 576, 3},
+                             {192, 512, 1},
                              // The paper's model.
                              {150, 50, 1},
                              {150, 50, 5},
-                             {150, 250, 1},
-                             {150, 250, 5},
+                             {150, 150, 1},
+                             {150, 150, 5},
                              {50, 50, 1},
                              {50, 50, 5},
                              {800, 150, 1},
@@ -76,10 +73,16 @@ double nanoseconds(Call call) {
   "13;"                                                                             \
   "vpaddd %%" r "13, %%" r "\\i, %%" r "\\i"
 
+// Four products that are summed in 16 bits and then widened.
+#define PAIRS "vpmaddubsw %%ymm14, %%ymm15, %%ymm12; vpaddw %%ymm12, %%ymm13, %%ymm13;"
+#define GROUP                                         \
+  "vmovdqa %%ymm14, %%ymm13;" PAIRS PAIRS PAIRS PAIRS \
+  "vpmaddwd %%ymm13, %%ymm15, %%ymm13; vpaddd %%ymm13, %%ymm\\i, %%ymm\\i"
+
 // The rate of the arithmetic alone, with no memory traffic. Zero where it is not measured.
 double peak([[maybe_unused]] const std::string& set, [[maybe_unused]] bool int8) {
 #ifdef __x86_64__
-  if (set == "avx2") return int8 ? PEAK(32, MADDUBS("ymm")) : PEAK(8, FMA("ymm"));
+  if (set == "avx2") return int8 ? PEAK(128, GROUP) : PEAK(8, FMA("ymm"));
   if (set == "avx512vnni" && int8) return PEAK(64, "vpdpbusd %%zmm14, %%zmm15, %%zmm\\i");
   if (set != "portable") return int8 ? PEAK(64, MADDUBS("zmm")) : PEAK(16, FMA("zmm"));
 #endif

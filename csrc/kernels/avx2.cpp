@@ -9,13 +9,21 @@ namespace {
 
 struct Avx2 {
   static constexpr int kFloatRows = 3;
-  static constexpr int kInt8Rows = 2;
+  static constexpr int kInt8Rows = 1;
   static constexpr int kWeightOffset = 128;
+  // Widening to 32 bits takes the multiplier too, so doing it once a group saves three in eight.
+  static constexpr bool kShortSums = true;
 
   // maddubs saturates at 32767, but `quantise` holds a pair of products to 255 * 128.
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
     const __m256i pairs = _mm256_maddubs_epi16(bit_cast<__m256i>(w), bit_cast<__m256i>(x));
-    return sum + bit_cast<Words>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+    __m256i sums = _mm256_add_epi16(bit_cast<__m256i>(sum), pairs);
+    asm("" : "+x"(sums));  // Or GCC does a group's products first, and runs out of registers.
+    return bit_cast<Words>(sums);
+  }
+
+  static GECOR_INLINE Words add_halves(Words v) {
+    return bit_cast<Words>(_mm256_madd_epi16(bit_cast<__m256i>(v), _mm256_set1_epi16(1)));
   }
 
   static GECOR_INLINE Ints widen(Bytes v) {

@@ -11,6 +11,7 @@ struct Avx512 {
   static constexpr int kFloatRows = 6;
   static constexpr int kInt8Rows = 5;
   static constexpr int kWeightOffset = 128;
+  static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
 #ifdef GECOR_DOT_PRODUCTS

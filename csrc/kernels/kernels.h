@@ -15,6 +15,13 @@ constexpr int kBlockVectors = 4;
 // Int8 products take this many inputs at a time, in one 32-bit word.
 constexpr int kWordInputs = 4;
 
+// The int8 products of this many words can be summed in 16 bits: see `quantise`.
+constexpr int kGroupWords = 4;
+
+// A quantised row holds whole groups of words, and after them one more word for each group: what
+// the weights' offset adds to the group's two 16-bit sums, negated.
+constexpr int kGroupRoom = kGroupWords + 1;
+
 // The weights of a linear layer in the order that the products read them: by block, then by step,
 // then by output. A step is one float input or one word of int8 inputs. Outputs are padded to whole
 // vectors, in `scales` and `bias` too.
@@ -73,10 +80,11 @@ struct Kernels {
   void (*multiply)(const PackedMatrix& matrix, const float* x, int x_stride, int count, float* y,
                    int y_stride);
 
-  // Rounds rows of x to int8, each padded with zeros to whole words, alike on every instruction
-  // set. A row's scale brings each value, and the sum of each pair (0 and 1, 2 and 3, ...), within
-  // 127. That costs less than half a bit on typical rows, and lets pairs of products fit 16 bits.
-  // A row that is not finite gets a scale of NaN.
+  // Rounds rows of x to int8, each padded with zeros to whole groups, alike on every instruction
+  // set. Each half of a word is a pair of inputs. A row's scale brings the magnitudes of each pair
+  // to at most 127 in sum, and those of a group's four first halves, or second halves, to at most
+  // 254. That costs about a bit, and lets their products with weights from -127 to 127 be summed in
+  // 16 bits. A row that is not finite gets a scale of NaN.
   void (*quantise)(const float* x, int stride, int count, int size, uint32_t* words,
                    RowSummary* summaries);
 

@@ -11,6 +11,7 @@ struct Neon {
   static constexpr int kFloatRows = 5;
   static constexpr int kInt8Rows = 4;
   static constexpr int kWeightOffset = 0;
+  static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
     const int8x16_t a = bit_cast<int8x16_t>(w);

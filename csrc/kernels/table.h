@@ -4,6 +4,8 @@
 //   kFloatRows, kInt8Rows   how many rows of a product fit the registers at once
 //   kWeightOffset           128 where the instruction wants unsigned weights, else 0
 //   add_dots(sum, w, x)     adds to each lane the dot product of its four bytes of w and of x
+//   kShortSums              whether it keeps each half's two bytes apart instead, in 16 bits
+//   add_halves(v)           if so, the sum of each lane's two halves
 //   widen, narrow           convert between int8 and int32 lanes
 #pragma once
 

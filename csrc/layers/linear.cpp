@@ -68,8 +68,9 @@ void Linear::apply(const float* x, int x_stride, int count, float* y, int y_stri
                             words_.data(), scales_.data(), bias_.data()};
   if (words_.empty()) return kernels_->multiply(matrix, x, x_stride, count, y, y_stride);
 
-  const size_t rows = count;
-  if (scratch.words.size() < rows * steps_) scratch.words.resize(rows * steps_);
+  const size_t rows = count,
+               words = rows * round_up(steps_, kGroupWords) / kGroupWords * kGroupRoom;
+  if (scratch.words.size() < words) scratch.words.resize(words);
   if (scratch.summaries.size() < rows) scratch.summaries.resize(rows);
   kernels_->quantise(x, x_stride, count, inputs_, scratch.words.data(), scratch.summaries.data());
   kernels_->multiply_int8(matrix, scratch.words.data(), scratch.summaries.data(), count, y,

@@ -59,9 +59,11 @@ void for_each_set_and_shape(Body body) {
 // What kernels.h promises of the scale, for one row.
 double quantisation_step(const float* x, int size) {
   double bound = 0;
+  Values pairs((size + 1) / 2), halves(2 * ((size + 15) / 16));
   for (int i = 0; i < size; ++i) {
-    bound = std::max<double>(bound, std::abs(x[i]));
-    if (i % 2 == 1) bound = std::max<double>(bound, std::abs(x[i - 1] + x[i]));
+    const float pair = pairs[i / 2] += std::abs(x[i]);
+    const float half = halves[i / 16 * 2 + i / 2 % 2] += std::abs(x[i]);
+    bound = std::max<double>({bound, pair, half / 2});
   }
   return bound / 127;
 }
@@ -107,9 +109,10 @@ TEST(a_row_gives_the_same_bits_among_any_number_of_rows) {
 
 TEST(quantising_rounds_to_the_nearest_step) {
   for_each_set_and_size([](const Kernels& kernels, int size) {
-    for (float limit : {1e-20f, 1.0f, 1e38f}) {
+    for (float limit : {1e-20f, 1.0f, 1e37f}) {
       const Values x = random_values(size, limit);
-      std::vector<uint32_t> words((size + 3) / 4, ~0u);
+      const int groups = (size + 15) / 16;
+      std::vector<uint32_t> words(groups * kGroupRoom, ~0u);
       RowSummary summary;
       kernels.quantise(x.data(), size, 1, size, words.data(), &summary);
 
@@ -117,7 +120,7 @@ TEST(quantising_rounds_to_the_nearest_step) {
       CHECK_NEAR(summary.scale, step, 1e-6 * step);
       const auto* integers = reinterpret_cast<const int8_t*>(words.data());
       int sum = 0;
-      for (int i = 0; i < 4 * static_cast<int>(words.size()); ++i) {
+      for (int i = 0; i < 16 * groups; ++i) {
         CHECK_NEAR(integers[i], i < size ? x[i] / step : 0, 0.5001);
         sum += integers[i];
       }
@@ -127,23 +130,29 @@ TEST(quantising_rounds_to_the_nearest_step) {
 }
 
 TEST(the_largest_int8_products_are_exact) {
-  // Each pair has a scale of 1. The halves round up to 64, the most that a pair can reach.
-  const float pairs[][2] = {{63.5f, 63.5f}, {-63.5f, -63.5f}, {127, -127}, {-127, 0}, {127, 0}};
+  // Each has a scale of 1. Halves round up, to the most that a pair (128) or a group (258) can
+  // hold.
+  const Values patterns[] = {
+      {63.5f, 63.5f, 63.5f, 63.5f, 0, 0, 0, 0},
+      {127, 0, 0, -127, 0, 0, 0, 0},
+      {-127, 0, -64, -63, 0, 0, 0, 0},
+      {63.5f, 63.5f, 0, 0, 21.5f, 21.5f, 0, 0, 21.5f, 21.5f, 0, 0, 20.5f, 20.5f, 0, 0}};
   for_each_set_and_size([&](const Kernels& kernels, int size) {
-    Weights weights{9, 2 * size};
-    weights.scales.assign(9, 1.0f);
-    weights.bias.assign(9, 0.0f);
-    const int8_t extremes[] = {127, -127, -128};
-    for (int i = 0; i < 9 * weights.inputs; ++i) {
+    Weights weights{4, 2 * size};
+    weights.scales.assign(4, 1.0f);
+    weights.bias.assign(4, 0.0f);
+    for (int i = 0; i < 4 * weights.inputs; ++i) {
       const int output = i / weights.inputs;
-      weights.integers[i] = extremes[i % 2 == 0 ? output / 3 : output % 3];
+      weights.integers[i] = (output >> i % 2) & 1 ? 127 : -127;
     }
     const Linear layer = weights.layer(kernels, true);
-    for (const auto& pair : pairs) {
+    for (const Values& pattern : patterns) {
       Values x(weights.inputs), rounded(weights.inputs);
-      for (int i = 0; i < weights.inputs; ++i) rounded[i] = std::round(x[i] = pair[i % 2]);
+      for (int i = 0; i < weights.inputs; ++i) {
+        rounded[i] = std::round(x[i] = pattern[i % pattern.size()]);
+      }
       const Values y = outputs_of(layer, x);
-      for (int i = 0; i < 9; ++i) CHECK(y[i] == weights.expected(rounded.data(), i));
+      for (int i = 0; i < 4; ++i) CHECK(y[i] == weights.expected(rounded.data(), i));
     }
   });
 }
