@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <vector>
@@ -52,7 +53,7 @@ std::vector<const Kernels*> supported_kernels() {
 const Kernels& select_kernels() {
   const std::vector<const Kernels*> sets = supported_kernels();
   const char* variable = std::getenv("GECOR_ISA");
-  const std::string wanted = variable ? variable : "";
+  std::string wanted = variable ? variable : "";
   if (wanted.empty()) return *sets.back();
 
   std::string names;
@@ -60,6 +61,7 @@ const Kernels& select_kernels() {
     if (wanted == set->name) return *set;
     names += (names.empty() ? "" : ", ") + std::string(set->name);
   }
+  std::replace_if(wanted.begin(), wanted.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
   throw Error("GECOR_ISA=" + wanted + " is not an instruction set that this CPU can run: " +
               "unset it, or choose one of " + names);
 }

@@ -15,7 +15,10 @@ namespace gecor {
 constexpr size_t kMaxModelBytes = size_t{1} << 30;
 constexpr int kMaxBeam = 100;
 
-// Copies of a model's bytes. Both throw ModelError past kMaxModelBytes, before reading any.
+// Throws ModelError past kMaxModelBytes.
+void check_model_size(uintmax_t size);
+
+// Copies of a model's bytes. Both check its size before reading any.
 std::vector<char> read_model_file(const std::string& path);
 std::vector<char> copy_model_bytes(std::string_view bytes);
 
