@@ -10,12 +10,13 @@ namespace gecor {
 class TokenDecoder::Run final : public Decoder {
  public:
   Run(const TokenDecoder& model, Rows summary, const Memory* attended, Memory source, int beam,
-      Scratch& scratch)
+      const float* given, Scratch& scratch)
       : model_(model),
+        given_(given),
         scratch_(scratch),
         attended_(scratch.arena.take<Memory>(model.config_.attended)),
         source_(source),
-        state_column_(model.embedding_.size() + model.config_.attended * model.config_.memory),
+        state_column_(model.embedding_.size() + model.config_.contexts()),
         rows_(scratch.arena.rows(beam, state_column_ + model.config_.state).first(1)),
         spare_(scratch.arena.rows(beam, rows_.width)) {
     for (int i = 0; i < model.config_.attended; ++i) {
@@ -33,6 +34,9 @@ class TokenDecoder::Run final : public Decoder {
     for (int i = 0; i < model_.config_.attended; ++i) {
       const int column = model_.embedding_.size() + i * model_.config_.memory;
       model_.attention_[i].attend(attended_[i], states(), rows_, column, scratch_);
+    }
+    for (int i = 0; given_ && i < rows_.count; ++i) {
+      std::copy_n(given_, model_.config_.given, states()[i] - model_.config_.given);
     }
     model_.gru_.step(rows_, states(), scratch_);  // Equation 6.
     const Rows probabilities = model_.output_.probabilities(rows_, source_, scratch_);
@@ -58,10 +62,11 @@ class TokenDecoder::Run final : public Decoder {
     std::swap(rows_, spare_);
   }
 
- private:
   Rows states() const { return {rows_.data + state_column_, rows_.count, rows_.width}; }
 
+ private:
   const TokenDecoder& model_;
+  const float* given_;
   Scratch& scratch_;
   Memory* attended_;
   Memory source_;
@@ -75,11 +80,10 @@ TokenDecoder::TokenDecoder(const Weights& weights, const std::string& name,
       embedding_(embedding),
       config_(config),
       bridge_(weights.linear(name + ".bridge", config.state, config.memory)),
-      gru_(weights, name + ".gru", embedding.size() + config.attended * config.memory,
-           config.state),
-      output_(weights, name + ".output", config.copy,
-              {config.vocabulary, embedding.size(), config.attended * config.memory, config.state,
-               config.memory}) {
+      gru_(weights, name + ".gru", embedding.size() + config.contexts(), config.state),
+      output_(
+          weights, name + ".output", config.copy,
+          {config.vocabulary, embedding.size(), config.contexts(), config.state, config.memory}) {
   for (int i = 0; i < config.attended; ++i) {
     attention_.emplace_back(weights, name + ".attention" + std::to_string(i), config.memory,
                             config.state);
@@ -87,11 +91,33 @@ TokenDecoder::TokenDecoder(const Weights& weights, const std::string& name,
 }
 
 void TokenDecoder::search(Rows summary, const Memory* attended, Memory source,
-                          const SearchOptions& options, BeamSearch& beam_search,
-                          Scratch& scratch) const {
+                          const SearchOptions& options, BeamSearch& beam_search, Scratch& scratch,
+                          const float* given) const {
   const Arena::Scope scope(scratch.arena);
-  Run run(*this, summary, attended, source, options.beam, scratch);
+  Run run(*this, summary, attended, source, options.beam, given, scratch);
   beam_search.run(run, options);
+}
+
+TokenDecoder::Output TokenDecoder::write(Rows summary, const Memory* attended, Memory source,
+                                         int max_steps, Scratch& scratch) const {
+  const Rows states = scratch.arena.rows(max_steps, config_.state);
+  int* words = scratch.arena.take<int>(max_steps);
+  const Arena::Scope scope(scratch.arena);
+  Run run(*this, summary, attended, source, 1, nullptr, scratch);
+  std::vector<Proposal> best;
+  float log_probability = 0;
+  for (int step = 0;; ++step) {
+    best.clear();
+    run.propose(1, best);
+    if (best.empty() || (step + 1 == max_steps && !best[0].finishes)) {
+      best.assign(1, {0, {kEnd, 0}, -INFINITY, true});
+    }
+    std::copy_n(run.states()[0], config_.state, states[step]);
+    words[step] = best[0].action.first;
+    log_probability += best[0].log_probability;
+    if (best[0].finishes) return {{states.first(step + 1), words, {}}, log_probability};
+    run.advance(best);
+  }
 }
 
 }  // namespace gecor

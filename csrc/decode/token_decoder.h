@@ -18,6 +18,9 @@ struct TokenDecoderConfig {
   int memory;    // the width of every memory
   int attended;  // how many memories
   CopyMode copy;
+  int given = 0;  // the size of a vector that is appended to the contexts at every step
+
+  int contexts() const { return attended * memory + given; }
 };
 
 // An action's `first` is a word id.
@@ -28,7 +31,15 @@ class TokenDecoder {
 
   // The first state is made from `summary`, which is as wide as a memory.
   void search(Rows summary, const Memory* attended, Memory source, const SearchOptions& options,
-              BeamSearch& beam_search, Scratch& scratch) const;
+              BeamSearch& beam_search, Scratch& scratch, const float* given = nullptr) const;
+
+  struct Output {
+    Memory memory;          // its own states and words, the last of which is the end marker
+    float log_probability;  // minus infinity if it was cut off at `max_steps`
+  };
+  // A greedy search that keeps its states, for another decoder to read.
+  Output write(Rows summary, const Memory* attended, Memory source, int max_steps,
+               Scratch& scratch) const;
 
   // Lets several searches share the keys of the memory that is attended to in this place.
   void cache_keys(int place, Memory& memory, Scratch& scratch) const {

@@ -26,24 +26,21 @@ class TokenDecoder(keras.layers.Layer):
         attended: int,
         copy: CopyMode,
         dropout: float,
+        given: int = 0,
     ) -> None:
+        """`given` is the size of a vector that is appended to the contexts at every step."""
         super().__init__(name=name)
         embedding, memory, state = spec.size.embedding, spec.memory_size, spec.size.decoder
+        contexts = attended * memory + given
         self.words = words
         self.vocabulary_size = len(spec.vocabulary)
         self.bridge = Linear(f"{name}.bridge", state, memory)
         self.attention = [
             AdditiveAttention(f"{name}.attention{i}", memory, state) for i in range(attended)
         ]
-        self.gru = GruCell(f"{name}.gru", embedding + attended * memory, state)
+        self.gru = GruCell(f"{name}.gru", embedding + contexts, state)
         self.distribution = WordDistribution(
-            f"{name}.output",
-            copy,
-            self.vocabulary_size,
-            embedding,
-            attended * memory,
-            state,
-            memory,
+            f"{name}.output", copy, self.vocabulary_size, embedding, contexts, state, memory
         )
         self.dropout = keras.layers.Dropout(dropout)
         self.built = True
@@ -54,12 +51,14 @@ class TokenDecoder(keras.layers.Layer):
         return ops.tanh(self.bridge(summary)), keyed
 
     def step(
-        self, previous: Tensor, state: Tensor, attended: Sequence[Memory]
+        self, previous: Tensor, state: Tensor, attended: Sequence[Memory], given: Tensor = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """From the last word's embedding: the next state, the contexts and the attention weights."""
+        """From the last word's embedding: the next state, the contexts and their weights."""
         read = [a.attend(m, state) for a, m in zip(self.attention, attended, strict=True)]
         read = read or [(state[:, :0], state[:, :0])]
         contexts, weights = (ops.concatenate(part, -1) for part in zip(*read, strict=True))
+        if given is not None:
+            contexts = ops.concatenate([contexts, given], -1)
         state = self.gru.step(ops.concatenate([previous, contexts], -1), state)  # Equation 6.
         return state, contexts, weights
 
@@ -70,6 +69,7 @@ class TokenDecoder(keras.layers.Layer):
         attended: Sequence[Memory],
         source: Memory,
         training: bool,
+        given: Tensor = None,
     ) -> tuple[Trace, Memory]:
         """Writes words (batch, steps). Also returns its own states, for another decoder to read."""
         state, attended = self.begin(summary, attended)
@@ -77,11 +77,12 @@ class TokenDecoder(keras.layers.Layer):
         previous = self.dropout(self.words(known(shifted, self.vocabulary_size)), training=training)
 
         def step(carry: tuple[Tensor, ...], word: Tensor) -> tuple[tuple[Tensor, ...], ...]:
-            carry = self.step(word, carry[0], attended)
+            carry = self.step(word, carry[0], attended, given)
             return carry, carry
 
         # TensorFlow's scan wants a carry shaped like the output, so a trial step gives the shapes.
-        first = (state, *map(ops.zeros_like, self.step(previous[:, 0], state, attended)[1:]))
+        trial = self.step(previous[:, 0], state, attended, given)
+        first = (state, *map(ops.zeros_like, trial[1:]))
         _, outputs = ops.scan(step, first, ops.swapaxes(previous, 0, 1))
         states, contexts, attention = (ops.swapaxes(output, 0, 1) for output in outputs)
 
