@@ -28,20 +28,23 @@ endif()
 find_package(Threads REQUIRED)
 add_subdirectory(csrc/kernels)
 if(GECOR_BUILD_FUZZERS)
-  # After the kernels, whose branches depend on sizes alone and whose loops would take all the time.
+  # Coverage leaves out the loops whose branches depend on sizes alone, the kernels' above all.
   add_compile_options(-fsanitize=fuzzer-no-link)
+  set_source_files_properties(csrc/format/crc32.cpp csrc/layers/linear.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 
 file(GLOB engine_sources CONFIGURE_DEPENDS
   csrc/decode/*.cpp csrc/format/*.cpp csrc/layers/*.cpp csrc/tasks/*.cpp csrc/text/*.cpp)
-add_library(gecor_engine STATIC ${engine_sources} $<TARGET_OBJECTS:gecor_kernels>)
-target_include_directories(gecor_engine PUBLIC csrc)
+add_library(gecor_engine STATIC ${engine_sources} csrc/api/c_result.cpp $<TARGET_OBJECTS:gecor_kernels>)
+target_include_directories(gecor_engine PUBLIC csrc csrc/include)
 target_link_libraries(gecor_engine PUBLIC Threads::Threads)
 
 if(SKBUILD)
   set(PYBIND11_FINDPYTHON ON)
   find_package(pybind11 CONFIG REQUIRED)
-  pybind11_add_module(_engine NO_EXTRAS csrc/api/python.cpp csrc/api/python_input.cpp)
+  pybind11_add_module(_engine NO_EXTRAS
+    csrc/api/python.cpp csrc/api/python_dialogue.cpp csrc/api/python_input.cpp)
   target_link_libraries(_engine PRIVATE gecor_engine)
   install(TARGETS _engine DESTINATION gecor_infer)
 else()

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]
@@ -43,6 +44,25 @@ class Responder:
     def respond(self, turns: Sequence[str], every_turn: bool, /) -> list[tuple[str, float]]:
         """The text and log-probability of the reply to the last turn, or to each of the user's."""
 
+class DialogueModel:
+    rewrites: bool
+    utterance_limit: int
+    history_limit: int
+    @staticmethod
+    def from_file(path: bytes, /) -> DialogueModel: ...
+    @staticmethod
+    def from_bytes(data: bytes, /) -> DialogueModel: ...
+    def decode(
+        self,
+        request: list[str],
+        context: list[str],
+        count_matches: Callable[[list[str]], int],
+        beam: int | None,
+        /,
+    ) -> list[tuple[list[str], float]]:
+        """The words and the log-probability of the belief span, the rewrite and the reply."""
+
+def check_model_size(size: int, /) -> None: ...
 def tokenize(text: str, /) -> list[str]: ...
 def fold(word: str, /) -> str: ...
 def read_window(

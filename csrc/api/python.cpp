@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "api/python_dialogue.h"
 #include "api/python_input.h"
 #include "errors.h"
 #include "tasks/batch.h"
@@ -242,6 +243,8 @@ PYBIND11_MODULE(_engine, module) {
                     return std::make_unique<Responder>(copy_model_bytes(bytes));
                   })
       .def("respond", respond);
+  bind_dialogue_model(module);
+  module.def("check_model_size", check_model_size);
   module.def("tokenize", split);
   module.def("fold", [](const py::str& word) { return to_python(fold(PythonInput().text(word))); });
   module.def("read_window", read_window);

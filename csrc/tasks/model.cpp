@@ -12,10 +12,6 @@
 namespace gecor {
 namespace {
 
-void check_size(uintmax_t size) {
-  if (size > kMaxModelBytes) throw ModelError("the model is over the limit of 1 GiB");
-}
-
 WindowLimits read_limits(const Gguf& file) {
   const auto limit = [&](const std::string& name, int largest) {
     return file.integer("gecor.window." + name, 1, largest);
@@ -43,17 +39,26 @@ std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& 
   if (name == "responder" || name == "attentive-responder") {
     throw ModelError("the model is a responder: it writes replies, and rewrites no turns");
   }
+  if (name == "multitask" || name == "tscp") {
+    throw ModelError(
+        "the model holds dialogues, and needs a database: use load_agent or --database");
+  }
   throw ModelError("the architecture " + quoted(name) +
                    " is unknown to this release; upgrade gecor");
 }
 
 }  // namespace
 
+void check_model_size(uintmax_t size) {
+  if (size > kMaxModelBytes) throw ModelError("the model is over the limit of 1 GiB");
+}
+
 std::vector<char> read_model_file(const std::string& path) {
+  if (path.find('\0') != path.npos) throw ModelError("cannot read the model: its path holds NUL");
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(path, error);
   if (error) throw ModelError("cannot read the model: " + error.message());
-  check_size(size);
+  check_model_size(size);
   const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!stream) throw ModelError("cannot read the model: " + std::generic_category().message(errno));
   std::vector<char> bytes(size);
@@ -62,7 +67,7 @@ std::vector<char> read_model_file(const std::string& path) {
 }
 
 std::vector<char> copy_model_bytes(std::string_view bytes) {
-  check_size(bytes.size());
+  check_model_size(bytes.size());
   return {bytes.begin(), bytes.end()};
 }
 

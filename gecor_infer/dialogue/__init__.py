@@ -1,1 +1,1 @@
-"""The agent's parts that need no network. Training uses them too, so that both see the same text."""
+"""The agent's parts that need no network. Training shares them, and so sees the same text."""

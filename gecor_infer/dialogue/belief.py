@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .placeholders import FIELDS, split_words
+from .placeholders import FIELDS, field_of, split_words
 
 # The tokeniser would split these, so no text can pass for one.
 NEXT_VALUE, END_OF_VALUES, END_OF_REQUESTS, END_OF_REPLY = MARKERS = (
@@ -29,7 +29,7 @@ class Belief(NamedTuple):
         """Makes the best of whatever a decoder wrote."""
         informed, _, requested = " ".join(words).partition(END_OF_VALUES)
         values = (
-            " ".join(word for word in value.split() if word not in MARKERS)
+            " ".join(word for word in value.split() if word not in MARKERS and not field_of(word))
             for value in informed.split(NEXT_VALUE)
         )
         return cls(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError
-from .placeholders import FIELDS, SEARCHED_FIELDS, Lexicon, key
+from .placeholders import FIELDS, SEARCHED_FIELDS, Lexicon, Mention, key
 
 Record = Mapping[str, Any]
 
@@ -24,7 +24,9 @@ class Database:
         """Each record's fields that models know and that are not empty, as text."""
         self.names = Lexicon.of_names(self.values)
         self._having = defaultdict[str, set[int]](set)
+        self._places: dict[str, int] = {}
         for index, values in enumerate(self.values):
+            self._places.setdefault(values["name"], index)
             for field in values.keys() & SEARCHED_FIELDS:
                 self._having[key(values[field])].add(index)
 
@@ -47,6 +49,10 @@ class Database:
         """The places of the records that have every one of these values."""
         having = [self._having.get(key(value), set()) for value in constraints]
         return sorted(set.intersection(*having)) if having else list(range(len(self.records)))
+
+    def named(self, mentions: Iterable[Mention]) -> int | None:
+        """The place of the first record that is mentioned by name."""
+        return next((self._places[m.value] for m in mentions if m.field == "name"), None)
 
 
 def _values(record: object, number: int) -> dict[str, str]:

@@ -12,8 +12,7 @@ SEARCHED_FIELDS = ("food", "pricerange", "area")
 """A user constrains these. In a reply, their values are hidden unless the user asked for them."""
 FIELDS = (*NAMING_FIELDS, *SEARCHED_FIELDS)
 
-PLACEHOLDER = re.compile(rf"\b({'|'.join(FIELDS)})_slot\b", re.IGNORECASE)
-
+_PLACEHOLDERS = {f"{field}_slot": field for field in FIELDS}
 _SYNONYMS = {"moderately": "moderate", "center": "centre"}
 _WORD = re.compile(r"[^\W_]+")
 _ORDINARY_WORDS = frozenset({"ask"})  # Also a restaurant, but only with a capital.
@@ -70,6 +69,11 @@ class Lexicon:
                 parts += [text[at : mention.start], f" {mention.field}_slot "]
                 at = mention.end
         return "".join([*parts, text[at:]])
+
+
+def field_of(word: str) -> str | None:
+    """None if the word is no placeholder."""
+    return _PLACEHOLDERS.get(word)
 
 
 def key(value: str) -> str:

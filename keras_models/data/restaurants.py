@@ -30,6 +30,12 @@ class LabelledTurn(NamedTuple):
 Dialogues = dict[str, list[LabelledTurn]]
 
 
+class Domain(NamedTuple):
+    database: Database
+    ontology: dict[str, str]
+    """The field of each value that a user may ask for, whether or not a record has it."""
+
+
 def version_of(data: str) -> str:
     if data not in VERSIONS:
         raise DataError(
@@ -39,18 +45,17 @@ def version_of(data: str) -> str:
     return VERSIONS[data]
 
 
-def database() -> Database:
-    return Database(read_json("camrest/CamRestDB.json"))
-
-
-def ontology() -> list[tuple[str, str]]:
-    """Each field and value that a user may ask for, whether or not a restaurant has it."""
+def read_domain() -> Domain:
     informable = read_json("camrest/CamRestOTGY.json")["informable"]
-    return [(field, value) for field in SEARCHED_FIELDS for value in informable[field]]
+    return Domain(
+        Database(read_json("camrest/CamRestDB.json")),
+        {value: field for field, values in informable.items() for value in values},
+    )
 
 
 def read_dialogues(version: str, split: str) -> Dialogues:
-    names, values = database().names, Lexicon(ontology())
+    database, ontology = read_domain()
+    names, values = database.names, Lexicon((field, value) for value, field in ontology.items())
 
     def label(exchange: camrest.Exchange) -> LabelledTurn:
         belief = _belief(exchange)

@@ -15,7 +15,7 @@ from keras_models.spec import END, UNKNOWN, ModelSpec
 Row = dict[str, np.ndarray]
 
 # Words this frequent carry the grammar, and are never hidden. The vocabulary is in that order.
-_ALWAYS_KNOWN = 150
+ALWAYS_KNOWN = 150
 
 
 class Codec(ABC):
@@ -33,7 +33,7 @@ class Codec(ABC):
             return None
         ids = {word: self.ids.get(word, UNKNOWN) for word in window.words}
         for word, index in ids.items():
-            if index >= _ALWAYS_KNOWN and rng.random() < word_dropout:
+            if index >= ALWAYS_KNOWN and rng.random() < word_dropout:
                 ids[word] = UNKNOWN
         ids = self.number(window, ids)
         actions = self.actions(window, ids, example.rewrite)

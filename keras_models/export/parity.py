@@ -58,7 +58,10 @@ def measure_parity(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example
 
 
 def check_parity(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example]) -> Parity:
-    parity = measure_parity(spec, tensors, examples)
+    return require_parity(measure_parity(spec, tensors, examples))
+
+
+def require_parity(parity: Parity) -> Parity:
     if not parity.answers:
         raise GecorError("the model finishes no answer; train it for longer or on more data")
     if not max(parity.difference, parity.regret) <= TOLERANCE:

@@ -58,37 +58,40 @@ def score_tokens(turns: Sequence[ScoredTurn]) -> ResolutionScores:
         said[turn.conversation].update(turn.utterance)
         wanted[turn.conversation].update(turn.reference)
         got[turn.conversation].update(turn.output)
-    f1, precision, recall = _overlap((got[c], wanted[c]) for c in said)
-    resolution_f1, _, _ = _overlap((got[c] - said[c], wanted[c] - said[c]) for c in said)
+    f1, precision, recall = overlap((got[c], wanted[c]) for c in said)
+    resolution_f1, _, _ = overlap((got[c] - said[c], wanted[c] - said[c]) for c in said)
 
     return ResolutionScores(
         em=_exact_match(turns),
         em1=_exact_match(complete),
         em2=_exact_match(incomplete),
-        bleu=_bleu(turns) if turns else None,
+        bleu=corpus_bleu(
+            [" ".join(t.output) for t in turns], [" ".join(t.reference) for t in turns]
+        ),
         f1=f1,
         precision=precision,
         recall=recall,
         resolution_f1=resolution_f1,
-        false_edits=_percent(sum(t.output != t.utterance for t in complete), len(complete)),
+        false_edits=percent(sum(t.output != t.utterance for t in complete), len(complete)),
     )
 
 
-def _percent(part: int, whole: int) -> float | None:
+def percent(part: int, whole: int) -> float | None:
     return 100 * part / whole if whole else None
 
 
 def _exact_match(turns: Sequence[ScoredTurn]) -> float | None:
-    return _percent(sum(turn.output == turn.reference for turn in turns), len(turns))
+    return percent(sum(turn.output == turn.reference for turn in turns), len(turns))
 
 
-def _bleu(turns: Sequence[ScoredTurn]) -> float:
-    outputs = [" ".join(turn.output) for turn in turns]
-    references = [" ".join(turn.reference) for turn in turns]
+def corpus_bleu(outputs: list[str], references: list[str]) -> float | None:
+    """Of texts that are split into tokens already."""
+    if not outputs:
+        return None
     return BLEU(tokenize="none", force=True).corpus_score(outputs, [references]).score
 
 
-def _overlap(
+def overlap(
     pairs: Iterable[tuple[set[str], set[str]]],
 ) -> tuple[float | None, float | None, float | None]:
     """F1, precision and recall of (output, reference) sets, with the counts summed."""
@@ -97,4 +100,4 @@ def _overlap(
         shared += len(output & reference)
         got += len(output)
         wanted += len(reference)
-    return _percent(2 * shared, got + wanted), _percent(shared, got), _percent(shared, wanted)
+    return percent(2 * shared, got + wanted), percent(shared, got), percent(shared, wanted)

@@ -15,7 +15,16 @@ from keras_models.models.network import Network
 from keras_models.spec import PAD, ModelSpec
 
 
-class TokenNetwork(Network):
+class WordNetwork(Network):
+    """Its encoders read words alone."""
+
+    def encode(self, encoder: BidirectionalGru, words: Tensor, training: bool = False) -> Memory:
+        vectors = self.words(known(words, len(self.spec.vocabulary)))
+        states = encoder(self.dropout(vectors, training=training), ops.not_equal(words, PAD))
+        return Memory(self.dropout(states, training=training), words)
+
+
+class TokenNetwork(WordNetwork):
     def __init__(self, spec: ModelSpec, dropout: float, vectors: np.ndarray | None) -> None:
         super().__init__(spec, dropout, vectors)
         size = spec.size
@@ -24,11 +33,6 @@ class TokenNetwork(Network):
         copy = CopyMode(spec.architecture)
         self.decoder = TokenDecoder("decoder", self.words, spec, 1, copy, dropout)
         self.built = True
-
-    def encode(self, encoder: BidirectionalGru, words: Tensor, training: bool = False) -> Memory:
-        vectors = self.words(known(words, len(self.spec.vocabulary)))
-        states = encoder(self.dropout(vectors, training=training), ops.not_equal(words, PAD))
-        return Memory(self.dropout(states, training=training), words)
 
     def trace(self, batch: Mapping[str, Tensor], training: bool = False) -> Trace:
         utterance = self.encode(self.utterance_encoder, batch["utterance"], training)

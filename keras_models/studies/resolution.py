@@ -1,14 +1,12 @@
 """Table 3 of the GECOR paper: three models on three versions of CamRest676."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import gecor_infer
 from keras_models.data.restaurants import as_examples, read_dialogues
 from keras_models.encoding.window import split_words
-from keras_models.metrics.resolution import ScoredTurn, score_tokens
+from keras_models.metrics.predictions import score_rewrites
 from keras_models.studies.results import Figure, over_seeds, read_predictions, write_predictions
 
 _METRICS = ("em", "em1", "em2", "bleu", "f1", "precision", "recall", "resolution_f1")
@@ -65,12 +63,6 @@ def run(name: str, folder: Path) -> None:
             for example, result in zip(test, results, strict=True)
         ),
     )
-
-
-def score_rewrites(predictions: Iterable[Mapping[str, Any]]) -> dict[str, float | None]:
-    texts = ("utterance", "reference_rewrite", "rewrite")
-    turns = [ScoredTurn(p["dialogue"], *(p[text].split() for text in texts)) for p in predictions]
-    return asdict(score_tokens(turns))
 
 
 def figures(out: Path) -> list[Figure]:

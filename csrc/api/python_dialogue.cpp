@@ -1,0 +1,66 @@
+#include "api/python_dialogue.h"
+
+#include <pybind11/stl.h>
+
+#include "api/python_input.h"
+#include "tasks/dialogue_model.h"
+#include "tasks/model.h"
+
+namespace py = pybind11;
+
+namespace gecor {
+namespace {
+
+Words from_python(const std::vector<py::str>& texts, PythonInput& input) {
+  Words words;
+  for (const py::str& text : texts) words.push_back(input.text(text));
+  return words;
+}
+
+py::list words_to_python(const Words& words) {
+  py::list texts;
+  for (std::string_view word : words) texts.append(to_python(word));
+  return texts;
+}
+
+py::list decode(const DialogueModel& model, const std::vector<py::str>& request,
+                const std::vector<py::str>& context, const py::function& count_matches,
+                std::optional<int> beam) {
+  PythonInput input;
+  const Words request_words = from_python(request, input);
+  const Words context_words = from_python(context, input);
+  const auto look_up = [&](const Words& belief) {
+    const py::gil_scoped_acquire acquire;
+    return count_matches(words_to_python(belief)).cast<int>();
+  };
+  DialogueTurn turn;
+  {
+    const py::gil_scoped_release release;
+    turn = model.decode(request_words, context_words, look_up, beam);
+  }
+  py::list outputs;
+  for (const Written* written : {&turn.belief, &turn.rewrite, &turn.reply}) {
+    outputs.append(py::make_tuple(words_to_python(written->words), written->log_probability));
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void bind_dialogue_model(py::module_& module) {
+  py::class_<DialogueModel>(module, "DialogueModel")
+      .def_static("from_file",
+                  [](const std::string& path) {
+                    return std::make_unique<DialogueModel>(read_model_file(path));
+                  })
+      .def_static("from_bytes",
+                  [](std::string_view bytes) {
+                    return std::make_unique<DialogueModel>(copy_model_bytes(bytes));
+                  })
+      .def_property_readonly("rewrites", &DialogueModel::rewrites)
+      .def_property_readonly("utterance_limit", &DialogueModel::utterance_limit)
+      .def_property_readonly("history_limit", &DialogueModel::history_limit)
+      .def("decode", decode);
+}
+
+}  // namespace gecor

@@ -1,0 +1,132 @@
+"""A task-oriented dialogue agent: a dialogue model, a database, and one conversation's state."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from . import _engine
+from .dialogue.belief import Belief
+from .dialogue.database import Database, Record
+from .dialogue.model import DialogueModel, State
+from .dialogue.placeholders import Mention, split_words
+from .dialogue.replies import fill, mend, restore
+from .errors import InputError
+
+_MAX_CHARACTERS = 10_000
+_ASKS_FOR_ANOTHER = frozenset({"another", "other", "others", "else", "different", "alternative"})
+
+
+@dataclass(frozen=True, slots=True)
+class AgentTurn:
+    """What the agent made of a turn, and its answer."""
+
+    resolved: str
+    """The turn, rewritten to stand on its own. A TSCP model leaves it as it was."""
+    constraints: tuple[str, ...]
+    """The values asked for so far, such as "italian" and "cheap"."""
+    requests: tuple[str, ...]
+    """The fields asked about in this turn, such as "phone"."""
+    matches: list[Record]
+    """The records that meet the constraints, in the database's order."""
+    offered: Record | None
+    """The record that the conversation is about, once it has been named."""
+    reply: str
+
+
+class Agent:
+    """One conversation, from `load_agent`."""
+
+    def __init__(self, model: DialogueModel, database: Database) -> None:
+        self._model = model
+        self._database = database
+        self._state = State()
+        self._offered: int | None = None
+
+    def new_conversation(self) -> "Agent":
+        """Another agent that shares this one's model and database, and may run on any thread."""
+        return Agent(self._model, self._database)
+
+    def say(self, utterance: str) -> AgentTurn:
+        """Take the user's next turn. Raises `InputError`, and then the state is as it was."""
+        _check(utterance)
+        database = self._database
+        words = split_words(database.names.hide(utterance))
+        decoded = self._model.decode(self._state, words, database)
+        belief = Belief.read(decoded.belief.words)
+        matches = database.search(belief.constraints)
+        mentions = list(database.names.find(utterance))
+        named = database.named(mentions)
+        changed = belief.constraints != self._state.belief.constraints
+        chosen = self._choose(words, matches, changed) if named is None else named
+
+        values = [] if chosen is None else [database.values[chosen]]
+        is_new = changed if chosen is None else chosen not in (self._offered, named)
+        sentences = mend(
+            decoded.reply.words,
+            belief,
+            next(iter(values), None),
+            is_new=is_new,
+            matches=len(matches),
+        )
+        values += (database.values[index] for index in matches if index != chosen)
+        spellings = _spellings(utterance)
+        reply = " ".join(fill(sentence, values, spellings) for sentence in sentences)
+        resolved = None
+        if decoded.rewrite and decoded.rewrite.words != words:
+            resolved = restore(decoded.rewrite.words, self._referent(mentions), spellings)
+
+        said = [word for sentence in sentences for word in sentence]
+        self._state = self._state.after(words, belief, said, self._model.history_limit)
+        self._offered = chosen if not is_new or "name_slot" in said else None
+        return AgentTurn(
+            resolved or utterance,
+            *belief,
+            [database.records[index] for index in matches],
+            None if self._offered is None else database.records[self._offered],
+            reply,
+        )
+
+    def _choose(self, words: Sequence[str], matches: list[int], changed: bool) -> int | None:
+        """The record to speak of: the last one, for as long as the user is content with it."""
+        offered = self._offered
+        if offered is None or (changed and offered not in matches):
+            return next(iter(matches), None)
+        if not changed and offered in matches and _ASKS_FOR_ANOTHER.intersection(words):
+            return matches[(matches.index(offered) + 1) % len(matches)]
+        return offered
+
+    def _referent(self, mentions: Sequence[Mention]) -> dict[str, str]:
+        """What the placeholders in the user's own turn stand for."""
+        known = {} if self._offered is None else self._database.values[self._offered]
+        return known | {mention.field: mention.value for mention in reversed(mentions)}
+
+
+def load_agent(
+    model: str | os.PathLike[str] | bytes, database: str | os.PathLike[str] | Sequence[Record]
+) -> Agent:
+    """Start a conversation. Raises `ModelError`, or `InputError` for the database.
+
+    Args:
+        model: A `multitask` or `tscp` model's file, or its bytes.
+        database: A list of records, or a JSON file of one. A record has a `name`, and any of
+            `food`, `pricerange`, `area`, `address`, `phone` and `postcode`.
+    """
+    if isinstance(database, str | os.PathLike):
+        return Agent(DialogueModel(model), Database.read(database))
+    return Agent(DialogueModel(model), Database(database))
+
+
+def _check(utterance: object) -> None:
+    if not isinstance(utterance, str):
+        raise InputError(f"a turn must be a string, not {type(utterance).__name__}")
+    if len(utterance) > _MAX_CHARACTERS:
+        raise InputError(f"the turn is over the limit of {_MAX_CHARACTERS:,} characters")
+    if not utterance.strip():
+        raise InputError("the turn is empty")
+
+
+def _spellings(utterance: str) -> dict[str, str]:
+    """How the user wrote each word, but for the first, whose capital says nothing."""
+    pairs = pairwise(_engine.tokenize(utterance))
+    return {_engine.fold(token): token for before, token in pairs if before not in ".?!"}
