@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gecor_infer import Edit, InputError, Result
+from gecor_infer import Agent, Edit, InputError, Result, load_agent
 from gecor_infer.files import Message
 from gecor_infer.files.request import ASSISTANT, USER
 
@@ -18,6 +18,7 @@ from .terminal import printable
 _INTRODUCTION = (
     "Type both sides of a conversation. Enter skips a side, /new starts again, Ctrl-D ends."
 )
+_AGENT_INTRODUCTION = "Ask for a restaurant. /new starts again, Ctrl-D ends."
 _SOURCE_COLOURS = ("green", "cyan", "magenta", "blue")
 _CHARACTERS_AROUND_SOURCE = 28
 _REASONS = {"low_confidence": "not sure enough, left as it was", "too_long": "too long to rewrite"}
@@ -25,14 +26,21 @@ _REASONS = {"low_confidence": "not sure enough, left as it was", "too_long": "to
 
 @click.command()
 @decoding_options
-def chat(model: str | None, **options: Any) -> None:
+@click.option("--database", metavar="FILE", help="A JSON list of records, for a dialogue model.")
+def chat(model: str | None, database: str | None, **options: Any) -> None:
     """Type both sides of a conversation, and see how each of the user's turns is rewritten.
 
-    Each inserted phrase has the same colour as the place that it was copied from.
+    Each inserted phrase has the same colour as the place that it was copied from. With a dialogue
+    model and --database, type only your own side: an agent answers.
     """
+    if database is not None:
+        if model is None or any(value is not None for value in options.values()):
+            raise click.UsageError("--database goes with --model, and with no other option")
+        _talk(load_agent(model, database))
+        return
     resolver = load_resolver(model, options)
     history: list[Message] = []
-    for role, text in _typed_turns():
+    for role, text in _typed_turns(_INTRODUCTION, second=ASSISTANT):
         if text == "/new":
             history = []
             continue
@@ -46,19 +54,40 @@ def chat(model: str | None, **options: Any) -> None:
         history.append(Message(role, text))
 
 
-def _typed_turns() -> Iterator[Message]:
+def _talk(agent: Agent) -> None:
+    for _, text in _typed_turns(_AGENT_INTRODUCTION, second=USER):
+        if text == "/new":
+            agent = agent.new_conversation()
+            continue
+        try:
+            turn = agent.say(text)
+        except InputError as error:
+            click.echo(f"Error: {error}", err=True)
+            continue
+        state = (
+            f"constraints: {', '.join(turn.constraints) or 'none'}; "
+            f"requests: {', '.join(turn.requests) or 'none'}; matches: {len(turn.matches)}"
+        )
+        if turn.resolved != text:
+            click.echo(_styled(f"{'rewrite':>9}: {turn.resolved}", dim=True))
+        click.echo(_styled(f"{'state':>9}: {state}", dim=True))
+        click.echo(f"{ASSISTANT:>9}: {printable(turn.reply)}")
+
+
+def _typed_turns(introduction: str, second: str) -> Iterator[Message]:
+    """`second` is the role of the line that follows a user's."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape")
     if is_typed := sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401  Importing it gives input() its line editing.
-        click.echo(_INTRODUCTION, err=True)
+        click.echo(introduction, err=True)
     role = USER
     with suppress(EOFError):
         while (text := input(f"{role:>9}: " if is_typed else "").strip()) != "/quit":
             if text:
                 yield Message(role, text)
-            role = ASSISTANT if role == USER and text != "/new" else USER
+            role = second if role == USER and text != "/new" else USER
     if is_typed:
         click.echo()
 

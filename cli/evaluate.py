@@ -13,6 +13,7 @@ from keras_models.metrics import evaluation as metrics
 from keras_models.metrics.evaluation import Evaluation, Verdict
 from keras_models.metrics.report import render_report
 
+from .evaluate_dialogue import as_dialogue_model, evaluate_dialogues
 from .options import decoding_options, load_resolver, reading_options, threads_option
 from .terminal import json_line, printable
 
@@ -46,12 +47,18 @@ def evaluate(
     gecor evaluate --data camrest
     gecor evaluate --data labelled.csv --report report.html
 
-    A file gives each rewrite in a "rewrite" field or column.
+    A file gives each rewrite in a "rewrite" field or column. A dialogue model is scored on a
+    camrest set, with Success F1, entity match and response BLEU.
     """
     if is_known_set(data):
         split = split or KNOWN_SETS[data].splits[-1]
     elif split:
         raise click.UsageError("--split goes with a known set; a file is scored whole")
+    if model is not None and (dialogue_model := as_dialogue_model(model)):
+        if report is not None or options["min_confidence"] is not None:
+            raise click.UsageError("--report and --min-confidence do not apply to a dialogue model")
+        evaluate_dialogues(dialogue_model, data, split or "", options["beam"], as_json)
+        return
     if report is not None:
         if Path(report).suffix.lower() not in (".html", ".htm"):
             raise click.UsageError("--report writes a web page; end its name with .html")

@@ -6,11 +6,12 @@ import click
 
 from gecor_infer.files import ReadOptions, check_writable
 from gecor_infer.resolver import BUNDLED_MODEL
+from keras_models.spec import DIALOGUE_MODELS
 
 from .backend import start_keras
 from .options import reading_options
 
-ARCHITECTURES = ("span", "copy", "gated-copy", "seq2seq")
+ARCHITECTURES = ("span", "copy", "gated-copy", "seq2seq", *DIALOGUE_MODELS)
 
 _FILE = click.Path(path_type=Path)
 
@@ -28,7 +29,7 @@ _FILE = click.Path(path_type=Path)
 @click.option(
     "--arch",
     type=click.Choice(ARCHITECTURES),
-    help="Train this from scratch; span is the one to use.",
+    help="Train this from scratch; span is the one to use. multitask and tscp are for agents.",
 )
 @click.option(
     "--vectors",
@@ -85,6 +86,18 @@ def train(
         raise click.UsageError(f"--out would overwrite the input {out}")
     check_writable(out)
     start_keras()
+    if arch in DIALOGUE_MODELS:
+        from keras_models.data.restaurants import read_dialogues, read_domain, version_of
+
+        splits = [read_dialogues(version_of(data), split) for split in ("train", "validation")]
+
+        from keras_models.training.dialogue import DialogueJob, train_dialogue
+
+        talk = DialogueJob(
+            arch, splits[0], splits[1], read_domain(), out, epochs, seed, not float32, vectors
+        )
+        click.echo(f"New model: {train_dialogue(talk)}\nWrote {click.format_filename(out)}")
+        return
 
     from keras_models.data.load import load_examples
     from keras_models.training.split import training_split

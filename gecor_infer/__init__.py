@@ -7,6 +7,7 @@
 """
 
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 if find_spec(f"{__name__}._engine") is None:
     # Python started in a checkout finds this source folder first, and the engine is installed
@@ -19,7 +20,12 @@ from .errors import GecorError, InputError, ModelError
 from .resolver import Resolver, load
 from .results import Alternative, Edit, Result, Source
 
+if TYPE_CHECKING:
+    from .agent import Agent, AgentTurn, load_agent
+
 __all__ = [
+    "Agent",
+    "AgentTurn",
     "Alternative",
     "Edit",
     "GecorError",
@@ -29,4 +35,14 @@ __all__ = [
     "Result",
     "Source",
     "load",
+    "load_agent",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The agent is imported on first use, so that a program that only resolves starts sooner."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import agent
+
+    return getattr(agent, name)

@@ -17,7 +17,7 @@ bool is_multitask(const Gguf& file) {
   const std::string_view name = file.string("gecor.architecture");
   if (name != "multitask" && name != "tscp") {
     throw ModelError("the architecture " + quoted(name) +
-                     " holds no dialogue; train one with `gecor train --arch multitask`");
+                     " is not a dialogue model; train one with `gecor train --arch multitask`");
   }
   return name == "multitask";
 }

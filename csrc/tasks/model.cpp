@@ -40,8 +40,7 @@ std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& 
     throw ModelError("the model is a responder: it writes replies, and rewrites no turns");
   }
   if (name == "multitask" || name == "tscp") {
-    throw ModelError(
-        "the model holds dialogues, and needs a database: use load_agent or --database");
+    throw ModelError("this is a dialogue model: use `gecor chat --database` or load_agent");
   }
   throw ModelError("the architecture " + quoted(name) +
                    " is unknown to this release; upgrade gecor");

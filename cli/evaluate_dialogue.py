@@ -1,0 +1,43 @@
+"""`gecor evaluate`, given a dialogue model."""
+
+from gecor_infer import ModelError
+from gecor_infer.dialogue.model import DialogueModel
+from keras_models.data.restaurants import read_dialogues, read_domain, version_of
+from keras_models.metrics.predictions import predict, score_dialogues
+
+from .terminal import json_line
+
+_NAMES = {
+    "success_f1": "Success F1",
+    "success_precision": "  precision",
+    "success_recall": "  recall",
+    "entity_match": "Entity match",
+    "response_bleu": "Response BLEU",
+    "em": "Exact match of rewrites",
+    "bleu": "BLEU of rewrites",
+    "resolution_f1": "Resolution F1",
+}
+
+
+def as_dialogue_model(path: str) -> DialogueModel | None:
+    """None for any other file. Loading it as a resolver says what is wrong with a bad one."""
+    try:
+        return DialogueModel(path)
+    except ModelError:
+        return None
+
+
+def evaluate_dialogues(
+    model: DialogueModel, data: str, split: str, beam: int | None, as_json: bool
+) -> None:
+    dialogues = read_dialogues(version_of(data), split)
+    database, ontology = read_domain()
+    predictions = list(predict(model, dialogues, database, beam))
+    scores = score_dialogues(predictions, ontology)
+    if as_json:
+        print(json_line({"data": data, "split": split, "turns": len(predictions), **scores}))
+        return
+    print(f"{data} ({split}): {len(dialogues):,} dialogues, {len(predictions):,} turns\n")
+    for metric, name in _NAMES.items():
+        if (score := scores.get(metric)) is not None:
+            print(f"{name:30}{score:7.1f}")
