@@ -3,6 +3,11 @@ from pathlib import Path
 
 import pytest
 
+# Tiny networks spend their time in being compiled, which TensorFlow does sooner than JAX.
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+os.environ.setdefault("JAX_DISABLE_MOST_OPTIMIZATIONS", "1")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
 
 @pytest.fixture(scope="session")
 def public_data():
