@@ -98,7 +98,7 @@ class SpanCodec(Codec):
         }
 
     def lengths(self, row: Row) -> dict[str, int]:
-        tokens = padded_length(len(row["words"]), (48, 96, 176, 288))
+        tokens = padded_length(len(row["words"]), (20, 36, 64, 112, 176, 288))
         return dict.fromkeys(row, tokens) | {"steps": self.spec.decoding.max_steps}
 
     def spell(self, window: Window, action: Action) -> str:

@@ -54,3 +54,10 @@ class PretrainedEmbedding(Embedding):
     def table(self) -> Tensor:
         rare = self.vectors.shape[0] - self.weight.shape[0]
         return ops.matmul(self.vectors, self.projection) + ops.pad(self.weight, ((0, rare), (0, 0)))
+
+    def call(self, ids: Tensor) -> Tensor:
+        """Projects only the rows that it needs: the whole table costs as much as the encoder."""
+        ids, learned = ops.cast(ids, "int32"), self.weight.shape[0]
+        offsets = ops.take(self.weight, ops.minimum(ids, learned - 1), axis=0)
+        projected = ops.matmul(ops.take(self.vectors, ids, axis=0), self.projection)
+        return projected + ops.where(ops.expand_dims(ids < learned, -1), offsets, 0.0)

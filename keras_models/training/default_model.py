@@ -75,7 +75,9 @@ def train(folder: Path, out: Path, schedule: recipes.Schedule, turns: int) -> No
         summary = "; ".join(f"{name} {score}" for name, score in scores.items())
         return Validation(scores["scripts"].em, summary)
 
-    shards = Shards(folder / "corpus.pickle", spec, schedule, turns)
+    # Every batch is padded to the most steps, and under 1% of rewrites need more than these.
+    brief = replace(spec, decoding=spec.decoding._replace(max_steps=6))
+    shards = Shards(folder / "corpus.pickle", brief, schedule, turns)
     with shards.pool:
         keras.utils.set_random_seed(schedule.seed)
         network = build_network(spec, schedule.dropout, vectors.astype(np.float32))
