@@ -61,7 +61,7 @@ def to_bytes(spec: ModelSpec, tensors: Tensors, int8: bool = False) -> bytes:
 
 def read_model(
     path: Path, load: Callable[[Path], object] = gecor_infer.load
-) -> tuple[ModelSpec, dict[str, np.ndarray]]:
+) -> tuple[ModelSpec, Tensors]:
     """Weights come back as float32. Raises `ModelError`."""
     load(path)  # The engine's checks stand guard for the reader below.
     reader = gguf.GGUFReader(path)

@@ -1,7 +1,7 @@
 """The state of training after an epoch, as a NumPy archive."""
 
+import io
 import json
-import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,15 +40,20 @@ class Checkpoint:
         """Leaves the network as it is if there is no checkpoint."""
         if not self.path.exists():
             return Progress()
+        content = io.BytesIO(self.path.read_bytes())
         try:
-            with np.load(self.path) as archive:
-                header = json.loads(archive["header"].item())
-                self._check(header)
-                for name, variable in _variables(network).items():
-                    variable.assign(archive[name])
-                best = {n.removeprefix("best/"): archive[n] for n in archive if "best/" in n}
+            with np.load(content) as archive:
+                arrays = dict(archive)
+            header = json.loads(arrays["header"].item())
+            self._check(header)
+            for name, variable in _variables(network).items():
+                variable.assign(arrays[name])
+            kept = network.tensors() if header["best_epoch"] else ()
+            best = {name: arrays[f"best/{name}"] for name in kept}
             return Progress(header["epochs"], header["best_epoch"], header["best_score"], best)
-        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile) as error:
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # A damaged archive raises errors of a dozen kinds.
             raise InputError(f"{self.path} is damaged; delete it to start again") from error
 
     def _check(self, header: dict) -> None:

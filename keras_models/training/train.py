@@ -55,11 +55,11 @@ def train_new(job: Job, architecture: str, vectors: Path | None = None) -> list[
     spec = spec_for(architecture, job.examples)
     schedule = job.adjust(schedule_for(architecture, len(job.examples)))
     keras.utils.set_random_seed(job.seed)
-    network = build_network(
-        spec, schedule.dropout, vectors and read_glove(vectors, spec.vocabulary)
-    )
+    table = read_glove(vectors, spec.vocabulary) if vectors else None
+    network = build_network(spec, schedule.dropout, table)
     warnings = _warn(fine_tuning.balance_warning(job.examples))
-    tensors = fit_examples(network, schedule, job, origin=f"{architecture} {vectors}")
+    digest = None if table is None else hashlib.sha256(table.tobytes()).hexdigest()
+    tensors = fit_examples(network, schedule, job, origin=f"{architecture} {digest}")
     spec = with_threshold(calibrate(spec, tensors, job.held_out), tensors, job.held_out)
     after = run_model(export(spec, tensors, job), job.held_out)
     idle = after.withheld_under(2)

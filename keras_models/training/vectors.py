@@ -24,7 +24,9 @@ def read_glove(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
                 continue
             size = size or len(fields) - 1
             word = _engine.fold(" ".join(fields[:-size]))  # A few of GloVe's words hold spaces.
-            if not size or len(fields) < size or (word in wanted and word not in found):
+            # And a few are a space of some kind, and nothing else.
+            short = len(fields) + line[0].isspace() <= size
+            if not size or short or (word in wanted and word not in found):
                 found[word] = _numbers(fields, size, f"{path} line {number}")
     if not found:
         raise DataError(f"{path} has a vector for no word of the training data")
@@ -33,7 +35,8 @@ def read_glove(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
 
 def _numbers(fields: list[str], size: int, place: str) -> np.ndarray:
     try:
-        vector = np.array(fields[1:][-size:], np.float32)
+        with np.errstate(over="ignore"):
+            vector = np.array(fields[1:][-size:], np.float32)
     except ValueError:
         vector = np.array([np.nan])
     if not size or len(vector) != size or not np.isfinite(vector).all():
