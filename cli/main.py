@@ -15,10 +15,11 @@ from .terminal import printable
 COMMANDS = {
     "resolve": "Rewrite a turn, or a file of turns.",
     "chat": "Type turns, and see each edit and where it came from.",
+    "explain": "Draw what the model attended to and copied.",
     "evaluate": "Score a model against known rewrites.",
     "train": "Fine-tune a model on your turns, or train a new one.",
     "reproduce": "Compute the papers' tables again.",
-    "data": "Download the public data sets.",
+    "data": "Download the public data sets, or make disfluent turns.",
     "info": "Describe the model and the instruction set in use.",
 }
 """Each is the command of that name in the module of that name, imported only when it is run."""

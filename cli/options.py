@@ -16,6 +16,15 @@ model_option = click.option(
     "--model", metavar="FILE", help="A model file.  [default: the bundled model]"
 )
 
+history_option = click.option(
+    "-c",
+    "--context",
+    "history",
+    multiple=True,
+    metavar="TURN",
+    help="An earlier turn. Repeat it, oldest first, alternating and ending with the assistant's.",
+)
+
 threads_option = click.option(
     "--threads", default=1, metavar="N", show_default=True, help="Cores to use, 1 to 256."
 )

@@ -10,7 +10,13 @@ from gecor_infer import Resolver, Result
 from gecor_infer.files import BadLine, ReadOptions, Request, read_batches, write_answers
 from gecor_infer.files.reader import file_name
 
-from .options import decoding_options, load_resolver, reading_options, threads_option
+from .options import (
+    decoding_options,
+    history_option,
+    load_resolver,
+    reading_options,
+    threads_option,
+)
 from .terminal import json_line, printable
 
 Answer = dict[str, Any]
@@ -20,14 +26,7 @@ _BAD_LINES_SHOWN = 10
 
 @click.command()
 @click.argument("utterance", required=False)
-@click.option(
-    "-c",
-    "--context",
-    "history",
-    multiple=True,
-    metavar="TURN",
-    help="An earlier turn. Repeat it, oldest first, alternating and ending with the assistant's.",
-)
+@history_option
 @click.option(
     "-i",
     "--input",
