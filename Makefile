@@ -1,4 +1,4 @@
-# The first four targets set up a virtual environment in $(VENV) when they need one.
+# Targets set up a virtual environment in $(VENV) when they need one.
 VENV ?= .venv
 PYTHON ?= python3
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -10,6 +10,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
 ENGINE := pyproject.toml CMakeLists.txt $(shell find csrc -type f)
 CXX_FILES = $(shell find benchmarks csrc examples tests -name '*.c' -o -name '*.cpp' -o -name '*.h')
+CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
+ADDRESS := -DGECOR_SANITIZE=address,undefined
 
 .PHONY: demo test lint model bench test-engine test-sanitizers test-arm fuzz
 
@@ -43,35 +45,34 @@ $(VENV)/.installed-%: $(ENGINE) | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ $(VENV)/.installed
 
-# Builds the engine's tests in build/$(1) with the CMake options $(2), and runs those that $(3) picks.
+# Builds the engine's tests in build/$(1) with the CMake options $(2), and runs them, or only test $(3).
 define engine_tests
 	cmake -S . -B build/$(1) -DGECOR_BUILD_TESTS=ON $(2) $(CMAKE_OPTIONS)
-	cmake --build build/$(1)
-	ctest --test-dir build/$(1) --output-on-failure --no-tests=error --parallel $(JOBS) $(3)
+	cmake --build build/$(1) $(if $(3),--target $(3))
+	ctest --test-dir build/$(1) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(3),-R $(3))
 endef
 
 test-engine: $(VENV)/.installed-dev
-	$(call engine_tests,engine)
+	$(call engine_tests,engine,-DBUILD_SHARED_LIBS=ON)
 
-# Needs clang and libclang-rt-dev.
-CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
+# Needs clang and libclang-rt-dev, as does fuzz.
 test-sanitizers:
 	$(call engine_tests,address,$(CLANG) $(ADDRESS))
-	$(call engine_tests,thread,$(CLANG) -DGECOR_SANITIZE=thread)
-ADDRESS := -DGECOR_SANITIZE=address,undefined
+	$(call engine_tests,thread,$(CLANG) -DGECOR_SANITIZE=thread,threads_test)
 
 # Needs g++-aarch64-linux-gnu and qemu-user.
 test-arm:
 	$(call engine_tests,arm,--toolchain cmake/aarch64-qemu.cmake)
 
-# An input that fails is left in tests/fuzz/findings, where the engine's tests replay it.
+# An input that fails is left in tests/fuzz/inputs, where the engine's tests replay it.
 fuzz:
 	cmake -S . -B build/fuzz -DGECOR_BUILD_FUZZERS=ON $(CLANG) $(ADDRESS)
 	cmake --build build/fuzz --target fuzz_loader fuzz_text
-	mkdir -p build/fuzz/loader build/fuzz/text tests/fuzz/findings
+	mkdir -p build/fuzz/loader build/fuzz/text
 	cp tests/fixtures/*/*.gguf build/fuzz/loader
+	cp tests/fuzz/inputs/text-* build/fuzz/text
 	$(call run_fuzzer,loader)
 	$(call run_fuzzer,text) -dict=tests/fuzz/text.dict -max_len=400 -len_control=0
 
 run_fuzzer = build/fuzz/tests/fuzz/fuzz_$(1) build/fuzz/$(1) -max_total_time=$(FUZZ_SECONDS) \
-	-timeout=20 -malloc_limit_mb=64 -artifact_prefix=tests/fuzz/findings/$(1)-
+	-timeout=20 -malloc_limit_mb=64 -artifact_prefix=tests/fuzz/inputs/$(1)-

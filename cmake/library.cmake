@@ -3,8 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-add_library(gecor csrc/api/c.cpp csrc/api/c_result.cpp
-  $<TARGET_OBJECTS:gecor_engine> $<TARGET_OBJECTS:gecor_kernels>)
+add_library(gecor csrc/api/c.cpp $<TARGET_OBJECTS:gecor_engine> $<TARGET_OBJECTS:gecor_kernels>)
 add_library(gecor::gecor ALIAS gecor)
 target_compile_definitions(gecor PRIVATE GECOR_VERSION="${PROJECT_VERSION}")
 target_include_directories(gecor PRIVATE csrc PUBLIC

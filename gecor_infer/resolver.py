@@ -78,13 +78,14 @@ class Resolver:
 def load(model: str | os.PathLike[str] | bytes | None = None) -> Resolver:
     """Load the bundled model, a model file, or a model's bytes. Raises `ModelError`."""
     if isinstance(model, bytes | bytearray | memoryview):
+        _engine.check_model_size(memoryview(model).nbytes)  # Before anything is copied.
         return Resolver(_engine.Model.from_bytes(bytes(model)))
     if not isinstance(model, str | os.PathLike | None):
         raise ModelError(f"a model is a path or bytes, not {type(model).__name__}")
     path = BUNDLED_MODEL if model is None else os.fspath(model)
     try:
         return Resolver(_engine.Model.from_file(os.fsencode(path)))
-    except ModelError as error:
+    except (ModelError, UnicodeEncodeError) as error:
         raise ModelError(f"{path}: {error}") from None
 
 

@@ -8,12 +8,26 @@ function(gecor_add_test name)
 endfunction()
 
 gecor_add_test(kernels_test kernels_test.cpp linear_test.cpp dispatch_test.cpp)
+gecor_add_test(renderer_test renderer_test.cpp)
 
 add_library(gecor_test_support STATIC c_api.cpp ../fuzz/loader.cpp ../fuzz/text.cpp)
 target_compile_definitions(gecor_test_support PUBLIC
   GECOR_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_include_directories(gecor_test_support PUBLIC . ../fuzz)
 target_link_libraries(gecor_test_support PUBLIC gecor gecor_engine)
+
+foreach(name c_api_test loader_test threads_test memory_test)
+  gecor_add_test(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE gecor_test_support)
+endforeach()
+if(GECOR_SANITIZE OR CMAKE_CROSSCOMPILING)
+  set_tests_properties(loader_test PROPERTIES ENVIRONMENT GECOR_DAMAGE_STRIDE=1009)
+endif()
+
+if(NOT GECOR_SANITIZE)
+  add_test(NAME package_test COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DNM=${CMAKE_NM}
+    -DTOOLCHAIN=${CMAKE_TOOLCHAIN_FILE} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/test.cmake)
+endif()
 
 # Runs the kernels on an emulated CPU, where dispatch must find exactly `sets`.
 function(gecor_test_on_cpu cpu sets)
@@ -26,15 +40,14 @@ if(GECOR_AARCH64 AND CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
   gecor_test_on_cpu(max "portable, neon, neon-dotprod" ${CMAKE_CROSSCOMPILING_EMULATOR})
 endif()
 
-if(NOT GECOR_X86_64)
+if(NOT GECOR_X86_64 OR GECOR_SANITIZE)  # qemu cannot map the sanitizers' memory.
   return()
 endif()
 
 find_program(GECOR_QEMU qemu-x86_64)
-get_directory_property(options COMPILE_OPTIONS)
 if(NOT GECOR_QEMU)
   message(STATUS "Not testing on older CPUs: install qemu-user")
-elseif(NOT "${CMAKE_CXX_FLAGS} ${options}" MATCHES "-fsanitize")  # qemu cannot map their memory.
+else()
   gecor_test_on_cpu(Nehalem "portable" ${GECOR_QEMU})
   gecor_test_on_cpu(Haswell "portable, avx2" ${GECOR_QEMU})
 endif()

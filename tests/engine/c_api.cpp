@@ -32,6 +32,12 @@ const Conversation kShard{
     "How tall is it?",
     {{GECOR_ROLE_USER, "What is the Shard?"}, {GECOR_ROLE_ASSISTANT, "A skyscraper in London."}}};
 
+std::string read_file(const std::string& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
 const std::vector<Fixture>& fixtures() {
   static const auto all = [] {
     namespace fs = std::filesystem;
@@ -39,9 +45,7 @@ const std::vector<Fixture>& fixtures() {
     for (const fs::path& path :
          std::set<fs::path>(fs::recursive_directory_iterator(GECOR_FIXTURES), {})) {
       if (path.extension() != ".gguf") continue;
-      std::ostringstream bytes;
-      bytes << std::ifstream(path, std::ios::binary).rdbuf();
-      found.push_back({path.lexically_relative(GECOR_FIXTURES), bytes.str()});
+      found.push_back({path.lexically_relative(GECOR_FIXTURES), read_file(path)});
     }
     CHECK(!found.empty());
     return found;

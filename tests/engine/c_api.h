@@ -25,6 +25,8 @@ struct Conversation {
 
 extern const Conversation kShard;
 
+std::string read_file(const std::string& path);
+
 struct Fixture {
   std::string name, bytes;
 };

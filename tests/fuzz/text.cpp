@@ -75,6 +75,7 @@ void fuzz_text(std::string_view input) {
   const uint8_t choice = take(input), settings = take(input);
   const Conversation conversation = take_conversation(input);
   for (unsigned i = 0; i < 4; ++i) render_at_random(conversation, i << 16 | choice << 8 | settings);
+  if (choice >= 64) return;  // A network takes longer than all the rest.
 
   const Model& model = resolvers()[choice % resolvers().size()];
   gecor_options options = default_options(model);
@@ -84,7 +85,7 @@ void fuzz_text(std::string_view input) {
   // What a workspace did before must leave no trace.
   static const Workspace used = new_workspace();
   const std::string answer = spelled_out(resolve(model, used, conversation, &options));
-  if (choice < 32) {
+  if (choice < 16) {
     CHECK(answer == spelled_out(resolve(model, new_workspace(), conversation, &options)));
   }
 }

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "c_api.h"
+#include "check.h"
+#include "errors.h"
+#include "targets.h"
+#include "text/tokenizer.h"
+#include "text/vocabulary.h"
+
+using namespace c_api;
+
+namespace {
+
+// Calls `body` with every n-th of all the ways to change one byte of the span model, where n is
+// GECOR_DAMAGE_STRIDE. Up to 255, that visits every byte. The other models are sampled.
+template <typename Body>
+void for_each_damaged(Body body) {
+  const char* variable = std::getenv("GECOR_DAMAGE_STRIDE");
+  const size_t stride = variable ? std::stoul(variable) : 127;
+  for (auto [name, bytes] : fixtures()) {
+    const size_t step = name == "v1/span.gguf" ? stride : std::max<size_t>(8 * stride + 1, 2003);
+    for (size_t way = 0; way < 255 * bytes.size(); way += step) {
+      const size_t at = way / 255, flip = 1 + way % 255;
+      check::describe(name, ": byte ", at, " ^ ", flip);
+      bytes[at] ^= flip;
+      body(bytes);
+      bytes[at] ^= flip;
+    }
+  }
+}
+
+// The span model, with `value` written `offset` bytes after the end of `landmark`.
+template <typename T>
+std::string patched(std::string_view landmark, int offset, T value) {
+  std::string bytes = fixture("v1/span.gguf");
+  CHECK(bytes.find(landmark) != bytes.npos);
+  std::memcpy(&bytes[bytes.find(landmark) + landmark.size() + offset], &value, sizeof value);
+  return bytes;
+}
+
+void check_refused(const std::string& bytes, std::string_view cause) {
+  gecor_error error;
+  const Model model = load(repaired(bytes), &error);
+  check::describe(cause, ", not: ", error.message);
+  CHECK(!model && std::string_view(error.message).find(cause) != std::string_view::npos);
+}
+
+// After a key come its type and its value, or a list's type, length and first string.
+constexpr int kValue = 4, kListLength = 8, kFirstText = 24;
+// After a matrix's name come its rank, columns, rows, type and offset.
+constexpr int kColumns = 4, kRows = 12, kType = 20, kOffset = 24;
+
+}  // namespace
+
+TEST(every_truncation_is_refused) {
+  const std::string bytes = fixture("v1/span.gguf");
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    check::describe(size, " bytes");
+    CHECK(!load(std::string_view(bytes).substr(0, size)));
+    fuzz_loader(std::string_view(bytes).substr(0, size));
+  }
+}
+
+TEST(a_changed_byte_is_refused) {
+  for_each_damaged([](const std::string& bytes) { CHECK(!load(bytes)); });
+}
+
+TEST(a_changed_byte_under_a_good_checksum_works_or_is_refused) { for_each_damaged(fuzz_loader); }
+
+TEST(a_file_from_a_newer_release_says_to_upgrade) {
+  check_refused(patched("GGUF", 0, uint32_t{4}), "upgrade");
+  check_refused(patched("gecor.format_version", kValue, uint32_t{2}), "upgrade");
+  check_refused(patched("gecor.architecture", kValue + 8, 'z'), "\"zpan\" is unknown");
+}
+
+TEST(huge_counts_are_refused) {
+  for (uint64_t huge : {uint64_t{1} << 31, uint64_t{1} << 32, uint64_t{1} << 62, UINT64_MAX}) {
+    check_refused(patched("GGUF", 4, huge), "too many entries");
+    check_refused(patched("GGUF", 12, huge), "too many entries");
+    check_refused(patched("gecor.vocabulary", kListLength, huge), "too many entries");
+    check_refused(patched("gecor.architecture", kValue, huge), "past the end");
+    check_refused(patched("words.weight", kRows, huge), "past the end");
+    check_refused(patched("words.weight", kColumns, huge), "out of place");
+    check_refused(patched("words.weight", kOffset, huge), "out of place");
+  }
+}
+
+TEST(settings_out_of_range_are_refused_by_name) {
+  for (const char* key : {"gecor.size.encoder", "gecor.size.layers", "gecor.size.affix_buckets",
+                          "gecor.window.utterance", "gecor.window.history", "gecor.window.turns",
+                          "gecor.decoding.beam", "gecor.decoding.max_steps"}) {
+    for (uint32_t value : {0u, 1u << 20, UINT32_MAX})
+      check_refused(patched(key, kValue, value), key);
+  }
+  for (const char* key : {"gecor.decoding.min_confidence", "gecor.calibration.changed_slope"}) {
+    for (float value : {-1.0f, NAN, INFINITY}) check_refused(patched(key, kValue, value), key);
+  }
+}
+
+TEST(shapes_and_types_must_match) {
+  check_refused(patched("gecor.size.embedding", kValue, uint32_t{77}), "words.weight is not");
+  check_refused(patched("words.weight", kType, uint32_t{1}), "unknown type");
+  check_refused(patched("words.weight", -1, 'x'), "words.weight is missing");
+  check_refused(patched("gecor.decoding.beam", 0, uint32_t{6}), "wrong type");
+  check_refused(patched("gecor.size.decoder", -7, uint16_t{'e' | 'n' << 8}), "occurs twice");
+}
+
+TEST(a_word_must_be_utf8) {
+  check_refused(patched("gecor.vocabulary", kFirstText, '\xff'), "not UTF-8");
+}
+
+TEST(weights_that_are_not_finite_are_refused) {
+  for (float value : {NAN, INFINITY, -INFINITY}) {
+    // The last tensor is a bias, and with its padding it fills the 32 bytes before the checksum.
+    std::string bytes = fixture("v1/span.gguf");
+    std::memcpy(&bytes[bytes.size() - 4 - 32], &value, sizeof value);
+    check_refused(bytes, "not finite");
+  }
+}
+
+TEST(a_model_over_the_limit_is_refused_unread) {
+  gecor_error error;
+  CHECK(!load({"GGUF", (size_t{1} << 30) + 1}, &error));
+  CHECK(std::string_view(error.message) == "the model is over the limit of 1 GiB");
+}
+
+TEST(words_chosen_to_collide_are_refused) {
+  std::vector<std::string> words;
+  for (int i = 0; words.size() < 300; ++i) {
+    if (gecor::word_key(std::to_string(i)) % 1024 < 16) words.push_back(std::to_string(i));
+  }
+  const auto build = [&] { gecor::Vocabulary({words.begin(), words.end()}); };
+  CHECK(check::message_of<gecor::ModelError>(build).find("colliding") != std::string::npos);
+}

@@ -1,0 +1,31 @@
+# Installs the build in BUILD, moves the installed tree, and uses it from the project in this folder.
+function(run)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE failed OUTPUT_VARIABLE out ERROR_VARIABLE out)
+  if(failed)
+    message(FATAL_ERROR "${ARGN}\n${out}")
+  endif()
+  set(output "${out}" PARENT_SCOPE)
+endfunction()
+
+set(work ${BUILD}/package)
+file(REMOVE_RECURSE ${work})
+run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/installed --strip)
+file(RENAME ${work}/installed ${work}/moved)
+
+if(TOOLCHAIN)
+  set(toolchain -DCMAKE_TOOLCHAIN_FILE=${TOOLCHAIN})
+endif()
+run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/user
+  -DCMAKE_PREFIX_PATH=${work}/moved ${toolchain})
+run(${CMAKE_COMMAND} --build ${work}/user)
+run(${CMAKE_COMMAND} -E chdir ${work}/user ${CMAKE_CTEST_COMMAND} --output-on-failure)
+
+file(GLOB_RECURSE library ${work}/moved/libgecor.so)
+if(library)
+  file(SIZE ${library} size)
+  run(${NM} --dynamic --defined-only ${library})
+  string(REGEX REPLACE "[0-9a-f]+ T gecor_[a-z_]+\n" "" others "${output}")
+  if(size GREATER 1000000 OR others)
+    message(FATAL_ERROR "libgecor.so has ${size} bytes, and besides gecor_* it exports: ${others}")
+  endif()
+endif()

@@ -1,0 +1,58 @@
+#include <future>
+
+#include "c_api.h"
+#include "check.h"
+#include "tasks/batch.h"
+
+using namespace c_api;
+
+namespace {
+
+const std::vector<std::string> kUtterances = {"How tall is it?", "Where is it?", "Thanks!", "",
+                                              "A table for six, I mean eight."};
+
+std::string answer_all(const Model& model) {
+  const Workspace workspace = new_workspace();
+  std::string answers;
+  for (int round = 0; round < 10; ++round) {
+    for (const std::string& utterance : kUtterances) {
+      answers += spelled_out(resolve(model, workspace, {utterance, kShard.history}));
+    }
+  }
+  return answers;
+}
+
+}  // namespace
+
+TEST(threads_share_a_model_while_others_load_their_own) {
+  for (const Fixture& file : fixtures()) {
+    const Model shared = load(file.bytes);
+    if (!shared) continue;
+    std::vector<std::future<std::string>> threads;
+    for (int i = 0; i < 6; ++i) {
+      threads.push_back(std::async(std::launch::async, [&, i] {
+        return i < 4 ? answer_all(shared) : answer_all(load(file.bytes));
+      }));
+    }
+    const std::string expected = answer_all(shared);
+    for (auto& thread : threads) CHECK(thread.get() == expected);
+  }
+}
+
+TEST(a_batch_gives_the_same_answers_on_any_number_of_threads) {
+  const gecor::Model model(gecor::copy_model_bytes(fixture("v1/span.gguf")));
+  const gecor::Turn earlier{{gecor::Role::kUser, kShard.history[0].text}, 0, 0, true};
+  std::vector<gecor::Request> requests;
+  for (size_t i = 0; i < 500; ++i) {
+    requests.push_back({kUtterances[i % kUtterances.size()], 1, {earlier}});
+  }
+  gecor::Workspace workspace;
+  for (int threads : {1, 2, gecor::kMaxThreads}) {
+    const auto results = gecor::resolve_batch(model, requests, model.defaults, threads, workspace);
+    for (size_t i = 0; i < requests.size(); ++i) {
+      gecor::Result alone;
+      workspace.resolve(model, requests[i], model.defaults, alone);
+      CHECK(results.at(i).text == alone.text && results[i].confidence == alone.confidence);
+    }
+  }
+}
