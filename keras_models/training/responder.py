@@ -14,6 +14,7 @@ import numpy as np
 from gecor_infer import GecorError
 from gecor_infer.responder import Responder
 from keras_models.encoding.batches import Batch, make_batches
+from keras_models.encoding.codecs import Row
 from keras_models.encoding.replies import Dialogue, ReplyCodec, turns_of, words_of
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.export.parity import TOLERANCE, Parity, trace_on_cpu
@@ -28,6 +29,8 @@ _log = logging.getLogger(__name__)
 THREADS = min(8, os.cpu_count() or 1)
 
 _PARITY_DIALOGUES = 8
+# Attention takes most of the time, and all replies but a dialogue's last are stock phrases.
+_EARLIER_REPLIES = 2
 
 
 def responder_spec(architecture: str, size: Sizes, dialogues: Sequence[Dialogue]) -> ModelSpec:
@@ -44,13 +47,19 @@ def train_responder(
     held_out: Sequence[Dialogue],
     checkpoint: Path,
 ) -> Tensors:
-    """A batch holds `schedule.batch_size` dialogues, and every batch has one shape."""
+    """A batch holds `schedule.batch_size` dialogues, and has one of two shapes."""
     rows = list(map(ReplyCodec(spec).row, dialogues))
-    lengths = {name: max(len(row[name]) for row in rows) for name in rows[0]}
+    sizes = sorted(len(row["words"]) for row in rows)
+
+    def lengths(row: Row) -> dict[str, int]:
+        words = min(n for n in (sizes[len(sizes) * 2 // 3], sizes[-1]) if n >= len(row["words"]))
+        return {"words": words, "ends": _EARLIER_REPLIES + 1, "replies": _EARLIER_REPLIES + 1}
 
     def batches(epoch: int) -> list[Batch]:
         rng = Random(f"{schedule.seed}/{epoch}")
-        return make_batches(rows, lambda _: lengths, schedule.batch_size, rng)
+        return make_batches(
+            [_some_replies(r, rng) for r in rows], lengths, schedule.batch_size, rng
+        )
 
     def validate(tensors: Tensors) -> Validation:
         written = write_replies(Responder(to_bytes(spec, tensors, int8=True)), held_out)
@@ -70,6 +79,13 @@ def train_responder(
         "The engine agrees with Keras on %d replies, to %.0e", parity.answers, parity.difference
     )
     return tensors
+
+
+def _some_replies(row: Row, rng: Random) -> Row:
+    """The last, and a few of those before it."""
+    last = len(row["ends"]) - 1
+    chosen = [*rng.sample(range(last), min(last, _EARLIER_REPLIES)), last]
+    return row | {"ends": row["ends"][chosen], "replies": row["replies"][chosen]}
 
 
 def write_replies(responder: Responder, dialogues: Sequence[Dialogue]) -> list[list[str]]:
