@@ -6,7 +6,7 @@ In "for six, I mean for eight", "for six" is the reparandum, "I mean" the editin
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -343,17 +343,21 @@ class _Speaker:
 
 
 def make_disfluent(
-    text: str, slots: Sequence[Slot] | None, rates: Rates, rng: random.Random
+    text: str,
+    slots: Sequence[Slot] | None,
+    rates: Rates,
+    rng: random.Random,
+    kinds: Container[Kind] | None = None,
 ) -> Disfluent:
-    """Add disfluencies at the given rates. With `slots=None`, what to correct is guessed."""
+    """Add `kinds`, or draw them at the rates. With `slots=None`, what to correct is guessed."""
     if not text.strip():
         return Disfluent(text, ())
     speaker = _Speaker(text, rates.editing_term, rng)
-    if rng.random() < rates.correction:
+    if rng.random() < rates.correction if kinds is None else Kind.CORRECTION in kinds:
         speaker.correct(slots, again=rates.correction, clearly=False)
-    if rng.random() < rates.restart:
+    if rng.random() < rates.restart if kinds is None else Kind.RESTART in kinds:
         speaker.restart()
-    if rng.random() < rates.hesitation:
+    if rng.random() < rates.hesitation if kinds is None else Kind.HESITATION in kinds:
         speaker.hesitate()
     return speaker.result()
 
