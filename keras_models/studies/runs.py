@@ -17,7 +17,7 @@ from keras_models.studies.results import PREDICTIONS, Figure, write_results
 
 _log = logging.getLogger("keras_models.studies")
 
-STUDIES = ("resolution", "dialogue")
+STUDIES = ("resolution", "dialogue", "disfluency")
 """Each is the module of that name in this package."""
 
 

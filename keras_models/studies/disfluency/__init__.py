@@ -1,0 +1,33 @@
+"""Hupkes et al. (2018): how an encoder-decoder copes with disfluencies."""
+
+from pathlib import Path
+
+from keras_models.studies.disfluency.responders import Run, finish
+from keras_models.studies.results import Figure
+
+SEEDS = {
+    ("babi", "attention"): 3,
+    ("babi+", "attention"): 3,
+    ("babi", "seq2seq"): 3,
+    ("babi+", "seq2seq"): 3,
+    ("fullET", "attention"): 3,
+    ("realET", "attention"): 3,
+    ("noET", "attention"): 3,
+}
+
+_RUNS = [Run(*trained, seed) for trained, seeds in SEEDS.items() for seed in range(seeds)]
+RUNS = [str(run) for run in _RUNS]
+
+
+def run(name: str, folder: Path) -> None:
+    finish(_RUNS[RUNS.index(name)], folder)
+
+
+def figures(out: Path) -> list[Figure]:
+    # A machine that only trains has no need of matplotlib.
+    from keras_models.studies.disfluency import plots, resolver, tables
+
+    plots.draw(_RUNS, out)
+    fluent = [run for run in _RUNS if run[:2] == ("babi", "attention")]
+    resolver.refresh(fluent, out)
+    return list(tables.figures([*_RUNS, *map(resolver.cleaned_run, fluent)], out))
