@@ -23,10 +23,10 @@ from keras_models.training.vectors import minilm_vectors
 _log = logging.getLogger(__name__)
 
 SCHEDULE = recipes.Schedule(
-    epochs=10, learning_rate=4e-3, dropout=0.15, word_dropout=0.08, batch_size=512, patience=None
+    epochs=30, learning_rate=3e-3, dropout=0.1, word_dropout=0.06, batch_size=64, patience=None
 )
-TURNS = 8_000_000
-MIN_CONFIDENCE = 0.4
+TURNS = 1_200_000
+MIN_CONFIDENCE = 0.3
 """Chosen on the development sets."""
 
 _VECTOR_SIZE = 256

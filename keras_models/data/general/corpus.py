@@ -28,13 +28,13 @@ from keras_models.data.renaming import swap_names, swap_nouns
 from keras_models.data.words import is_reachable
 
 WEIGHTS = {
-    "scripts": 48,
-    "anywhere": 9,
+    "scripts": 50,
+    "anywhere": 8,
     "openings": 4,
-    "sgd": 13,
-    "canard": 11,
-    "camrest": 6,
-    "disfl-qa": 5,
+    "sgd": 9,
+    "canard": 10,
+    "camrest": 9,
+    "disfl-qa": 6,
     "babi": 3,
     "cqr": 1,
 }

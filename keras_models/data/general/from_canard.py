@@ -86,10 +86,17 @@ def _is_sound(asked: str, rewrite: str, subject: str) -> bool:
         and not _DISPENSABLE.issuperset(added)
         and _DISPENSABLE.issuperset(added_words(rewrite, asked))
         and not has_loose_pronoun(rewrite)
+        and not _loses_possessive(asked, rewrite)
         and not re.search(r",[A-Za-z]|\(", rewrite)
         and not ("besides" in added and {"else", "other"}.isdisjoint(words(asked)))
         and not (subject and rewrite.count(subject) > 1)
     )
+
+
+def _loses_possessive(asked: str, rewrite: str) -> bool:
+    """As in "What was The Hassles first record?"."""
+    replaced = not {"his", "its", "their"}.isdisjoint(added_words(rewrite, asked))
+    return replaced and not re.search(r"['’]", rewrite) and "of" not in added_words(asked, rewrite)
 
 
 def _stands_alone(text: str, subject: str) -> bool:

@@ -184,6 +184,8 @@ def _tokenised(chunk: str) -> str:
     assert edges, "every group may be empty, and a chunk holds no line break"
     opening, word, closing = edges.groups()
     marks = [closing] if closing == "..." else closing
+    if word.replace("-", "").isalpha() or word.replace(":", "").isdigit():
+        word = " ".join(re.findall(r"\w+|\S", word))
     return " ".join(filter(None, (*opening, _CLITIC.sub(r" \1", word), *marks)))
 
 
