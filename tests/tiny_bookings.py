@@ -1,4 +1,4 @@
-"""Made-up dialogues in the layout of bAbI. Run this file to train the responder fixtures again."""
+"""Made-up dialogues in the layout of bAbI. Running this file trains missing responder fixtures."""
 
 import tempfile
 from pathlib import Path
@@ -56,7 +56,7 @@ def write_corpora(folder, count):
 if __name__ == "__main__":
     fluent, _ = bookings(128)
     schedule = Schedule(50, 0.03, dropout=0.0, batch_size=16, patience=None)
-    for architecture in RESPONDERS.values():
+    for architecture in (a for a in RESPONDERS.values() if not model_path(a).exists()):
         spec = responder_spec(architecture, Sizes(9, 19, 21), fluent)
         with tempfile.TemporaryDirectory() as folder:
             tensors = train_responder(spec, schedule, fluent, fluent[:8], Path(folder, "progress"))
