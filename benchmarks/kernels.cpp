@@ -138,8 +138,8 @@ void report_others(const Kernels& k) {
   const auto report = [](const char* name, auto call) {
     std::printf("%-24s%11.0f\n", name, nanoseconds(call));
   };
-  report("gru_gates 128", [&] { k.gru_gates(in, in + 384, out, 128, out); });
-  report("gru_gates 50", [&] { k.gru_gates(in, in + 384, out, 50, out); });
+  report("gru_gates 96", [&] { k.gru_gates(in, out + 384, out, 96, out); });
+  report("gru_gates 50", [&] { k.gru_gates(in, out + 384, out, 50, out); });
   report("dot_scores 20 x 256", [&] { k.dot_scores(in, 256, 20, in, 256, out); });
   report("dot_scores 150 x 256", [&] { k.dot_scores(in, 256, 150, in, 256, out); });
   report("weighted_sum 20 x 256", [&] { k.weighted_sum(in, 256, 20, in, 256, out); });

@@ -39,13 +39,16 @@ GECOR_INLINE Floats exp(Floats x) {
   return x < -80.0f ? Floats{} : exp_r * two_to_n;
 }
 
-void gru_gates(const float* input, const float* recurrent, const float* previous, int size,
-               float* next) {
+// In one pass, the chain from the reset gate to the candidate is too long for the CPU to overlap.
+void gru_gates(const float* input, float* recurrent, const float* previous, int size, float* next) {
+  float* candidates = recurrent + 2 * size;
+  fill_places(candidates, size, [=](auto at) {
+    const Floats reset = sigmoid(at.read(input + size) + at.read(recurrent + size));
+    return at.read(input + 2 * size) + reset * at.read(candidates);
+  });
   fill_places(next, size, [=](auto at) {
     const Floats update = sigmoid(at.read(input) + at.read(recurrent));
-    const Floats reset = sigmoid(at.read(input + size) + at.read(recurrent + size));
-    const Floats candidate =
-        tanh(at.read(input + 2 * size) + reset * at.read(recurrent + 2 * size));
+    const Floats candidate = tanh(at.read(candidates));
     return candidate + update * (at.read(previous) - candidate);
   });
 }

@@ -44,8 +44,8 @@ struct Kernels {
   const char* name;
 
   // One GRU step. `input` and `recurrent` hold 3 * size projections with their biases, in Keras's
-  // gate order (z, r, h) with reset_after. `next` may be `previous`.
-  void (*gru_gates)(const float* input, const float* recurrent, const float* previous, int size,
+  // gate order (z, r, h) with reset_after. `recurrent` is overwritten. `next` may be `previous`.
+  void (*gru_gates)(const float* input, float* recurrent, const float* previous, int size,
                     float* next);
 
   // scores[i] = keys[i] . query

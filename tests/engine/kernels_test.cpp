@@ -29,14 +29,14 @@ TEST(gru_gates_follow_the_keras_equations_in_place_or_not) {
     for (float limit : {3.0f, 1e30f}) {
       const Values x = random_values(3 * size, limit), h = random_values(3 * size, 3);
       Values state = random_values(size), next(size);
-      kernels.gru_gates(x.data(), h.data(), state.data(), size, next.data());
+      kernels.gru_gates(x.data(), Values(h).data(), state.data(), size, next.data());
       for (int i = 0; i < size; ++i) {
         const double z = sigmoid(double{x[i]} + h[i]);
         const double r = sigmoid(double{x[size + i]} + h[size + i]);
         const double candidate = std::tanh(x[2 * size + i] + r * h[2 * size + i]);
         CHECK_NEAR(next[i], z * state[i] + (1 - z) * candidate, 1.5e-6);
       }
-      kernels.gru_gates(x.data(), h.data(), state.data(), size, state.data());
+      kernels.gru_gates(x.data(), Values(h).data(), state.data(), size, state.data());
       CHECK(state == next);
     }
   });
@@ -181,7 +181,7 @@ TEST(an_extreme_value_reaches_only_the_results_that_depend_on_it) {
       kernels.weighted_sum(rows.data(), size, 3, ones.data(), size, out.data());
       for (int i = 0; i < size; ++i) CHECK(out[i] == rows[i] || std::isnan(rows[i]));
 
-      kernels.gru_gates(rows.data(), ones.data(), ones.data(), size, out.data());
+      kernels.gru_gates(rows.data(), Values(ones).data(), ones.data(), size, out.data());
       for (int i = 0; i < size; ++i) CHECK(std::isnan(out[i]) == std::isnan(rows[i]));
 
       CHECK(std::isnan(kernels.softmax(rows.data(), 3 * size)) == !(extreme < kInf));
