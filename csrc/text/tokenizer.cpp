@@ -182,12 +182,23 @@ Shape word_shape(Text word) {
   return to_lower(first) != first ? Shape::kTitle : Shape::kMixed;
 }
 
+// Most words are ASCII letters before a space or a mark that ends a clause, and need no other rule.
+size_t scan_plain_word(Text text, size_t at) {
+  const auto small = [&](size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
+  size_t end = at + (text[at] >= 'A' && text[at] <= 'Z');
+  while (small(end)) ++end;
+  return end == text.size() || among(text[end], U" ,?!") ? end : at;
+}
+
 Token next_token(Text text, size_t at, bool after_word) {
   const auto token = [&](size_t end, Shape shape) {
     const Text word = text.substr(at, scan_marks(text, end) - at);
     return Token{word, word_key(word), shape};
   };
   size_t end;
+  if ((end = scan_plain_word(text, at)) > at) {
+    return token(end, text[at] >= 'a' ? Shape::kLower : Shape::kTitle);
+  }
   if ((end = scan_code(text, at)) > at) return token(end, Shape::kVerbatim);
   if ((end = scan_url(text, at)) > at) return token(end, Shape::kVerbatim);
   if ((end = scan_clitic(text, at)) > at) return token(end, Shape::kClitic);
