@@ -13,6 +13,7 @@ class Embedding {
   Embedding(const Weights& weights, const std::string& name, int rows, int size)
       : table_(weights.file.matrix(name + ".weight", rows, size)), kernels_(weights.kernels) {}
 
+  int rows() const { return table_.rows; }
   int size() const { return table_.columns; }
 
   void add(int row, float* sum) const {

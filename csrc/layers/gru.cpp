@@ -37,15 +37,19 @@ BidirectionalGru::BidirectionalGru(const Weights& weights, const std::string& na
 
 void BidirectionalGru::encode(Rows inputs, Rows states, Scratch& scratch) const {
   const Arena::Scope scope(scratch.arena);
+  encode_projected(scratch.apply(input_, inputs), states, scratch);
+}
+
+void BidirectionalGru::encode_projected(Rows input, Rows states, Scratch& scratch) const {
+  const Arena::Scope scope(scratch.arena);
   const int size = forward_.inputs();
-  const Rows input = scratch.apply(input_, inputs);
   const Rows recurrent = scratch.arena.rows(2, 3 * size);
   float* zeros = scratch.arena.take<float>(size);
   std::fill_n(zeros, size, 0.0f);
 
   // The directions share a loop, so that one's arithmetic fills the other's waits.
   const float *left = zeros, *right = zeros;
-  for (int i = 0, j = inputs.count - 1; j >= 0; ++i, --j) {
+  for (int i = 0, j = input.count - 1; j >= 0; ++i, --j) {
     forward_.apply(left, size, 1, recurrent[0], recurrent.width, scratch.linear);
     backward_.apply(right, size, 1, recurrent[1], recurrent.width, scratch.linear);
     kernels_.gru_gates(input[i], recurrent[0], left, size, states[i]);

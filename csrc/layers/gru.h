@@ -29,6 +29,10 @@ class BidirectionalGru {
   // inputs (tokens, inputs) -> states (tokens, 2 * size), the forward direction first.
   void encode(Rows inputs, Rows states, Scratch& scratch) const;
 
+  // The same in two parts, for a caller that has a quicker way to the projections.
+  const Linear& projection() const { return input_; }
+  void encode_projected(Rows input, Rows states, Scratch& scratch) const;
+
  private:
   const Kernels& kernels_;
   Linear input_;  // for both directions

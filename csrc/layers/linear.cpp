@@ -62,6 +62,12 @@ Linear::Linear(const MatrixView& weights, const float* bias, const Kernels& kern
   });
 }
 
+Linear Linear::without_bias() const {
+  Linear copy = *this;
+  std::fill(copy.bias_.begin(), copy.bias_.end(), 0.0f);
+  return copy;
+}
+
 void Linear::apply(const float* x, int x_stride, int count, float* y, int y_stride,
                    LinearScratch& scratch) const {
   const PackedMatrix matrix{outputs_,      steps_,         values_.data(),

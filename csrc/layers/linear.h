@@ -25,6 +25,8 @@ class Linear {
   int inputs() const { return inputs_; }
   int outputs() const { return outputs_; }
 
+  Linear without_bias() const;
+
   // Maps `count` rows of x to rows of y, which must not overlap x. A row's result never depends on
   // the other rows.
   void apply(const float* x, int x_stride, int count, float* y, int y_stride,

@@ -1,6 +1,7 @@
 #include "tasks/token_network.h"
 
 #include "decode/token_decoder.h"
+#include "layers/word_encoder.h"
 #include "text/sources.h"
 
 namespace gecor {
@@ -12,8 +13,8 @@ class TokenNetwork final : public Network {
       : vocabulary_(vocabulary),
         memory_size_(2 * weights.size("encoder")),
         words_(weights, "words", vocabulary.size(), weights.size("embedding")),
-        utterance_encoder_(weights, "utterance_encoder", words_.size(), memory_size_ / 2),
-        context_encoder_(weights, "context_encoder", words_.size(), memory_size_ / 2),
+        utterance_encoder_(weights, "utterance_encoder", words_, memory_size_ / 2),
+        context_encoder_(weights, "context_encoder", words_, memory_size_ / 2),
         decoder_(weights, "decoder", words_,
                  {vocabulary.size(), weights.size("decoder"), memory_size_, 1, copy}) {}
 
@@ -21,14 +22,8 @@ class TokenNetwork final : public Network {
               Scratch& scratch) const override {
     const Arena::Scope scope(scratch.arena);
     const int* ids = word_ids(window, scratch.arena);
-    const Rows vectors = scratch.arena.rows(window.size(), words_.size());
-    for (int i = 0; i < window.size(); ++i) {
-      words_.copy(ids[i] < vocabulary_.size() ? ids[i] : kUnknown, vectors[i]);
-    }
-    const auto encode = [&](const BidirectionalGru& encoder, int first) {
-      const Rows states = scratch.arena.rows(window.size() - first, memory_size_);
-      encoder.encode({vectors[first], states.count, vectors.width}, states, scratch);
-      return Memory{states, ids + first, {}};
+    const auto encode = [&](const WordEncoder& encoder, int first) {
+      return encoder.encode(ids + first, window.size() - first, scratch);
     };
     const Memory utterance = encode(utterance_encoder_, window.utterance_start());
     const Memory context = encode(context_encoder_, 0);
@@ -65,7 +60,7 @@ class TokenNetwork final : public Network {
   const Vocabulary& vocabulary_;
   int memory_size_;
   Embedding words_;
-  BidirectionalGru utterance_encoder_, context_encoder_;
+  WordEncoder utterance_encoder_, context_encoder_;
   TokenDecoder decoder_;
 };
 

@@ -23,6 +23,8 @@ constexpr int kTurnRow = kRepetitionRow + kRepetitions;
 constexpr int kUtteranceRow = kTurnRow + 3 * kDistances;
 constexpr int kAffixRow = kUtteranceRow + 1;
 
+uint16_t row(int value) { return static_cast<uint16_t>(value); }
+
 int shape_row(const Window& window, int position) {
   const WindowToken& token = window[position];
   const bool plural = token.text.size() > 2 && (token.text.back() | 0x20) == 's';
@@ -57,6 +59,13 @@ void mark_pair(const Window& window, int first, int second, uint8_t* flags) {
 
 int feature_rows(int affix_buckets) { return kAffixRow + affix_buckets; }
 
+Affixes affix_rows(std::string_view text, int affix_buckets) {
+  const size_t bytes = std::min(text.size(), kAffixBytes);
+  const auto prefix = static_cast<uint32_t>(word_key(text.substr(0, bytes)));
+  const auto suffix = static_cast<uint32_t>(word_key(text.substr(text.size() - bytes)) >> 32);
+  return {row(kAffixRow + prefix % affix_buckets), row(kAffixRow + suffix % affix_buckets)};
+}
+
 void extract_features(const Window& window, int affix_buckets, Features* features) {
   // Tokens are chained to the earlier ones whose keys end in the same byte.
   uint8_t flags[kMaxWindow] = {};
@@ -72,13 +81,8 @@ void extract_features(const Window& window, int affix_buckets, Features* feature
   }
 
   for (int i = 0; i < window.size(); ++i) {
-    const std::string_view text = window[i].text;
-    const size_t bytes = std::min(text.size(), kAffixBytes);
-    const auto prefix = static_cast<uint32_t>(word_key(text.substr(0, bytes)));
-    const auto suffix = static_cast<uint32_t>(word_key(text.substr(text.size() - bytes)) >> 32);
-    const auto row = [](int value) { return static_cast<uint16_t>(value); };
-    features[i] = {row(kAffixRow + prefix % affix_buckets), row(kAffixRow + suffix % affix_buckets),
-                   row(shape_row(window, i)), row(kRepetitionRow + flags[i]),
+    const auto [prefix, suffix] = affix_rows(window[i].text, affix_buckets);
+    features[i] = {prefix, suffix, row(shape_row(window, i)), row(kRepetitionRow + flags[i]),
                    row(turn_row(window, i))};
   }
 }

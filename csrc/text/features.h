@@ -12,6 +12,12 @@ namespace gecor {
 constexpr int kFeatures = 5;
 using Features = std::array<uint16_t, kFeatures>;
 
+constexpr int kAffixes = 2;
+using Affixes = std::array<uint16_t, kAffixes>;
+
+// A token's first two features. Their rows come after all others.
+Affixes affix_rows(std::string_view text, int affix_buckets);
+
 // The size of a table with so many rows for prefixes and suffixes.
 int feature_rows(int affix_buckets);
 
