@@ -1,5 +1,4 @@
-from collections.abc import Sequence
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]

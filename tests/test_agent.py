@@ -73,7 +73,7 @@ def test_asking_for_another_moves_on_to_the_next_match():
 
 @pytest.mark.parametrize("database", [DATABASE, [], [{"name": 7}]])
 def test_odd_turns_get_a_reply_without_a_placeholder(database):
-    odd = ["?", "phone_slot </inf> <pad> </s>", "\ud800 \0 你好", "what is their phone ?", "a " * 64]
+    odd = ["?", "phone_slot </inf> <pad> </s>", "\ud800 \0 你", "what is their phone?", "a " * 64]
     for turn in talk(*odd * 3, database=database):
         assert turn.reply and "_slot" not in turn.reply and "</" not in turn.reply
 

@@ -14,7 +14,7 @@ _COMMON_OPENERS = frozenset(
     something sorry sounds start stop sure switch take tell text thank thanks that the their then
     there these they this those to today tomorrow translate try turn two under update use was wasn
     we were what when where which who whose why will with won would write yeah yes you your
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _CAPITALISED = re.compile(r"[A-Z][a-z]*\b")
 

@@ -13,6 +13,7 @@ from keras_models.data.disfluency import add_disfluency
 from keras_models.data.errors import DataError
 from keras_models.data.example import USER, Example, Turn
 from keras_models.data.general import (
+    frames,
     from_babi,
     from_camrest,
     from_canard,
@@ -29,6 +30,7 @@ from keras_models.data.words import is_reachable
 
 WEIGHTS = {
     "scripts": 50,
+    "frames": 22,
     "anywhere": 8,
     "openings": 4,
     "sgd": 9,
@@ -40,14 +42,29 @@ WEIGHTS = {
 }
 """How often each source is drawn from."""
 
-DISFLUENT = {"scripts": 0.1, "anywhere": 0.04, "openings": 0.15, "sgd": 0.1, "babi": 0.75}
+DISFLUENT = {
+    "scripts": 0.1,
+    "frames": 0.15,
+    "anywhere": 0.04,
+    "openings": 0.15,
+    "sgd": 0.1,
+    "babi": 0.75,
+}
 GRAFTED = {"anywhere": 0.85, "openings": 0.75, "disfl-qa": 0.3}
-RENAMED = {"scripts": 0.2, "openings": 0.1, "sgd": 0.25, "canard": 0.25, "camrest": 0.5}
+RENAMED = {
+    "scripts": 0.2,
+    "frames": 0.1,
+    "openings": 0.1,
+    "sgd": 0.25,
+    "canard": 0.25,
+    "camrest": 0.5,
+}
 """The share of a source's turns that are made disfluent, follow other talk, or get new names."""
 
 NEW_NOUNS = 0.1
 RESTATED = 0.08
 """The share of script turns whose rewrite is said instead, as a tempting complete turn."""
+FRAME_OPENINGS = 0.3
 HISTORY_AS_REWRITTEN = 0.15
 USER_TURNS_ONLY = 0.06
 USER_TURNS_ONLY_IN_SEARCH = 0.35
@@ -90,7 +107,7 @@ class Corpus:
 
     def __init__(self) -> None:
         pools = {name: source.examples(Random(name)) for name, source in _DERIVED.items()}
-        self._mixer = Mixer(split_scripts(held_out=False), pools)
+        self._mixer = Mixer(split_scripts(held_out=False), pools, frames.all_kinds())
 
     def draw(self, count: int, seed: int) -> list[Example]:
         """A random sample, which depends only on the arguments and the sources."""
@@ -123,10 +140,16 @@ def _is_held_out(subject: str) -> bool:
 
 
 class Mixer:
-    """Draws from some scripts and some pools of ready examples, and augments what it draws."""
+    """Draws from scripts, pools of ready examples and frames, and augments what it draws."""
 
-    def __init__(self, scripts: Sequence[Script], pools: dict[str, list[Example]]) -> None:
+    def __init__(
+        self,
+        scripts: Sequence[Script],
+        pools: dict[str, list[Example]],
+        kinds: Sequence[Script] = (),
+    ) -> None:
         self._pools = pools
+        self._kinds = kinds
         self._dialogues = [s for s in scripts if not s.name.startswith(_ANYWHERE)]
         self._single_turns = {
             "anywhere": [s for s in scripts if s.name.startswith(_ANYWHERE)],
@@ -139,6 +162,7 @@ class Mixer:
 
     def draw(self, count: int, rng: Random) -> list[Example]:
         names = ["scripts", *(name for name, s in self._single_turns.items() if s), *self._pools]
+        names += ["frames"] if self._kinds else []
         counts = Counter(rng.choices(names, [WEIGHTS[name] for name in names], k=count))
         drawn = [(name, e) for name, n in counts.items() for e in self._plain(name, n, rng)]
         others = [example for _, example in drawn if example.history] or [e for _, e in drawn]
@@ -152,18 +176,22 @@ class Mixer:
         if source in self._single_turns:
             return [s.play(rng)[0] for s in rng.choices(self._single_turns[source], k=count)]
         # A script's rarest choices may need a word that the play did not say.
-        return list(islice(filter(is_reachable, self._dialogue_turns(rng)), count))
+        return list(islice(filter(is_reachable, self._dialogue_turns(source, rng)), count))
 
-    def _dialogue_turns(self, rng: Random) -> Iterator[Example]:
-        """Every turn of one random dialogue after another, but for complete opening turns."""
+    def _dialogue_turns(self, source: str, rng: Random) -> Iterator[Example]:
+        """Every turn of one random dialogue after another, but for most complete opening turns."""
         while True:
-            played = rng.choice(self._dialogues).play(rng)
+            if source == "frames":
+                played = frames.improvise(self._kinds, rng)
+            else:
+                played = rng.choice(self._dialogues).play(rng)
             if rng.random() < HISTORY_AS_REWRITTEN:
                 played = _with_rewritten_histories(played)
             for example in played:
+                kept_opening = source == "frames" and rng.random() < FRAME_OPENINGS
                 if example.history and rng.random() < RESTATED:
                     yield replace(example, utterance=example.rewrite)
-                elif example.history or example.utterance != example.rewrite:
+                elif example.history or example.utterance != example.rewrite or kept_opening:
                     yield example
 
 

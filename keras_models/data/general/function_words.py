@@ -4,8 +4,9 @@ FUNCTION_WORDS = tuple(
     """
     the a an 's ' , . ? of for in at to on with about from by as into between during after before
     than besides aside other and or but that which who what when where why how much many
-    since am is are was were be been do does did has have had will would can should I me my you there
-    """.split()  # noqa: SIM905
+    since am is are was were be been do does did has have had will would can should I me my you
+    there
+    """.split()
 )
 """Surface forms, as they are written."""
 

@@ -43,7 +43,7 @@ class Script:
 
     def play(self, rng: random.Random) -> list[Example]:
         """One conversation drawn from the script, as an example for each user turn."""
-        cast = _Cast(self.lists, rng)
+        cast = Cast(self.lists, rng)
         history: tuple[Turn, ...] = ()
         examples = []
         for role, line in self.lines:
@@ -57,7 +57,7 @@ class Script:
         return examples
 
 
-class _Cast:
+class Cast:
     """The values that the slots take in one conversation."""
 
     def __init__(self, lists: Lists, rng: random.Random) -> None:
@@ -66,9 +66,7 @@ class _Cast:
         self._forms: dict[tuple[str, str], list[str]] = {}
 
     def fill(self, text: str) -> str:
-        while _CHOICE.search(text):
-            text = _CHOICE.sub(lambda found: self._rng.choice(found[1].split("|")), text)
-        return _SLOT.sub(self._value, text)
+        return _SLOT.sub(self._value, choose(text, self._rng))
 
     def slots(self, said: str, meant: str) -> tuple[Slot, ...]:
         return tuple(
@@ -99,11 +97,18 @@ class _Cast:
         for _ in range(8):
             entry = self._rng.choice(self._lists[name])
             if "<" in entry or "{" in entry:
-                entry = _Cast(self._lists, self._rng).fill(entry)
+                entry = Cast(self._lists, self._rng).fill(entry)
             forms = [form.strip() for form in entry.split(";")]
             if forms not in self._forms.values():
                 break
         return forms
+
+
+def choose(text: str, rng: random.Random) -> str:
+    """Settles each {a|b}."""
+    while _CHOICE.search(text):
+        text = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), text)
+    return text
 
 
 def _readings(line: str) -> tuple[str, str]:
