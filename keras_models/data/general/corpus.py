@@ -30,7 +30,7 @@ from keras_models.data.words import is_reachable
 
 WEIGHTS = {
     "scripts": 50,
-    "frames": 22,
+    "frames": 26,
     "anywhere": 8,
     "openings": 4,
     "sgd": 9,

@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from ..casing import upper_opening
 from ..example import ASSISTANT, USER, Example, Slot, Turn
 from .script import Cast, Script, choose, read_scripts
 from .sentence import SLOT, Sentence
@@ -47,10 +48,21 @@ def improvise(kinds: Sequence[Script], rng: Random) -> list[Example]:
         talk.name_another: 12,
         talk.pick_from_offers: 10,
         talk.question_news: 5,
+        talk.narrow_down: 5,
+        talk.tempt: 17,
+        talk.ask_two_things: 5,
     }
     for move in rng.choices(list(moves), list(moves.values()), k=rng.randint(1, 4)):
         move()
     return talk.examples
+
+
+def _indefinite(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def _lowered(text: str) -> str:
+    return text if re.match(r"I\b", text) else text[0].lower() + text[1:]
 
 
 class _Conversation:
@@ -137,17 +149,54 @@ class _Conversation:
         """The assistant adds a statement, and a bare question word asks about it."""
         if "news" not in self._topic.kind.lists or not self._is_named():
             return
-        verb, rest, question = self._wording("<news>;<news:2>;<news:3>").split(";")
-        verb = verb.lower()
+        verb, rest, question = self._fill("<news>;<news:2>;<news:3>").split(";")
         news = self._wording("<telling>", f"{self._as_heard(self._topic.name)} {verb} {rest}")
         self._history[-1] = Turn(ASSISTANT, news)
-        self._user(f"{question}?", f"{question} {verb} {self._topic.name} {rest}?")
-        self._history.append(Turn(ASSISTANT, self._wording("<shrug>")))
+        self._aside(f"{question}?", f"{question} {verb} {self._topic.name} {rest}?", "<shrug>")
+
+    def narrow_down(self) -> None:
+        """A "one" stands for what the user asked for, not for the assistant's last noun."""
+        rng = self._rng
+        single, plural = self._fill("<sought>;<sought:2>").split(";")
+        many, quality = rng.random() < 0.5, self._value("quality")
+        asked = plural if many and rng.random() < 0.7 else single
+        request = self._wording("<wanting>", asked if asked == plural else _indefinite(asked))
+        self._aside(request, request, "<narrowing>")
+        wording = self._fill("<wanting>")
+        said, meant = f"{quality} {'ones' if many else 'one'}", f"{quality} {asked}"
+        if not many:
+            said, meant = _indefinite(said), _indefinite(meant)
+        said, meant = (upper_opening(wording.replace("_", words)) for words in (said, meant))
+        self._aside(said, meant, "<confirmed>")
+
+    def tempt(self) -> None:
+        """A complete turn with an empty "it", an idiom, or a "no" or "sorry" that is meant."""
+        said = self._wording("<tempting>")
+        self._aside(said, said, "<shrug>")
+
+    def ask_two_things(self) -> None:
+        """A pronoun for something in the same turn stays."""
+        self._topic = self._new_topic(self._rng.choice([k for k in self._kinds if "x" in k.lists]))
+        first, second = (self._sentence(about_topic=True)[0] for _ in range(2))
+        opening, rest = first.text(), second.leaning(self._rng)
+        if opening[-1] == rest[-1] and self._rng.random() < 0.6:
+            opening, rest = opening[:-1] + self._rng.choice((" and", ", and")), _lowered(rest)
+        self._aside(f"{opening} {rest}", f"{opening} {rest}", "<shrug>")
+
+    def _aside(self, said: str, meant: str, reply: str) -> None:
+        """An exchange that "what about" cannot repeat."""
+        self._user(said, meant)
+        self._history.append(Turn(ASSISTANT, self._wording(reply)))
         self._last = self._bystander = None
 
     def _say_in_full(self) -> None:
         sentence, reply = self._sentence(about_topic=False)
-        self._exchange(sentence.text(), sentence, reply)
+        said = sentence.text()
+        if self._history and not sentence.frame.startswith("<") and self._rng.random() < 0.2:
+            opener = self._value("opener")
+            said = f"{opener} {said if opener.endswith('.') else _lowered(said)}"
+            return self._aside(said, said, "<shrug>")
+        self._exchange(said, sentence, reply)
 
     def _exchange(self, said: str, sentence: Sentence, reply: str) -> None:
         """The user's turn, the assistant's questions about what a request lacks, and its reply."""
@@ -219,8 +268,7 @@ class _Conversation:
 
     def _topic_values(self) -> dict[str, str]:
         name = self._topic.name
-        noun = re.sub("^(the|my) ", "", name)
-        return {"x": name, "a": f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"}
+        return {"x": name, "a": _indefinite(re.sub("^(the|my) ", "", name))}
 
     def _list_for(self, slot: str) -> str:
         if slot == "rival":
@@ -234,8 +282,10 @@ class _Conversation:
 
     def _wording(self, slots: str, words: str = "") -> str:
         """An entry of a list of wordings, with the words in place of its underscore."""
-        text = Cast(self._topic.kind.lists, self._rng).fill(slots).replace("_", words)
-        return text[:1].upper() + text[1:]
+        return upper_opening(self._fill(slots).replace("_", words))
+
+    def _fill(self, slots: str) -> str:
+        return Cast(self._topic.kind.lists, self._rng).fill(slots)
 
     def _listing(self, names: Sequence[str]) -> str:
         rng = self._rng

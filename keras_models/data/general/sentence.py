@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
+from ..casing import upper_opening
 from ..slips import PREPOSITIONS
 from .function_words import LOWER_FUNCTION_WORDS
 
@@ -42,7 +43,7 @@ class Sentence:
         )
         filled = self.fill(re.sub(r"[\[\]@]", "", kept))
         tidy = re.sub(r" +(?=[ ,.?!](?!\w))| +(?= )", "", filled).strip()
-        return tidy[:1].upper() + tidy[1:]
+        return upper_opening(tidy)
 
     def fill(self, text: str) -> str:
         if self.pronoun == "they" and self.values["x"].endswith("s"):
