@@ -33,6 +33,9 @@ model: $(VENV)/.installed-train
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks
+	cmake -S . -B build/bench -DGECOR_BUILD_TESTS=ON >/dev/null
+	cmake --build build/bench --target kernel_benchmark >/dev/null
+	build/bench/kernel_benchmark
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

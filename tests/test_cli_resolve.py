@@ -37,6 +37,8 @@ def answers(done):
 @contextmanager
 def open_pipe(*arguments):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # A shell starts a background job with Ctrl-C ignored, and children inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([GECOR, *PIPE, *arguments], text=True, **pipes) as process:
         # A command that holds an answer back is killed, so that the test fails and does not hang.
         before = signal.signal(signal.SIGALRM, lambda *_: process.kill())

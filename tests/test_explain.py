@@ -115,6 +115,10 @@ def test_a_character_without_a_font_is_pointed_out(tmp_path):
 def test_what_cannot_be_drawn_is_named(arguments, status, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     spec, tensors = tiny_model("copy")
+    # Its one step goes to a word, and none is left for the end marker.
+    bias = tensors["decoder.output.generate.bias"].copy()
+    bias[-1] = 100
+    tensors = tensors | {"decoder.output.generate.bias": bias}
     hasty = tmp_path / "hasty.gguf"
     hasty.write_bytes(
         to_bytes(replace(spec, decoding=spec.decoding._replace(max_steps=1)), tensors)
