@@ -33,8 +33,9 @@ def write(
     def step(at: Tensor, word: Tensor, state: Tensor, states: Tensor, words: Tensor) -> tuple:
         previous = decoder.words(known(word, decoder.vocabulary_size))
         state, contexts, _ = decoder.step(previous, state, attended, given)
-        one_step = (ops.expand_dims(part, 1) for part in (previous, contexts, state))
-        chances = decoder.distribution.next_word(*one_step, source).by_word(source)[:, 0]
+        previous, contexts, now = (ops.expand_dims(x, 1) for x in (previous, contexts, state))
+        next_word = decoder.distribution.next_word(previous, contexts, now, source)
+        chances = next_word.by_word(source)[:, 0]
         if draws is None:
             chosen = ops.argmax(chances, -1)
         else:

@@ -79,7 +79,7 @@ def train_dialogue(job: DialogueJob) -> str:
         job.architecture, job.size, _DECODING, words[:PAPER_VOCABULARY], window=_WINDOW
     )
     keras.utils.set_random_seed(job.seed)
-    vectors = job.vectors and read_glove(job.vectors, spec.vocabulary)
+    vectors = read_glove(job.vectors, spec.vocabulary) if job.vectors else None
     network = DialogueNetwork(spec, _SUPERVISED.dropout, vectors)
 
     tensors = _supervise(network, job)

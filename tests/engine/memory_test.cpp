@@ -1,7 +1,7 @@
 // Replaces operator new, to count what the library allocates and to make allocations fail.
 
-#include <cstdlib>
 #include <cstddef>
+#include <cstdlib>
 #include <new>
 
 #include "c_api.h"
