@@ -96,7 +96,14 @@ std::string_view Renderer::gap_before(size_t index) const {
   if (right.kept && space_before(window, right.position).find('\n') != std::string_view::npos) {
     return space_before(window, right.position);
   }
-  if (left.shape == Shape::kUnspaced || right.shape == Shape::kUnspaced) return "";
+  if (left.shape == Shape::kUnspaced || right.shape == Shape::kUnspaced) {
+    // A word of another script keeps the space that the user typed beside it.
+    const Placed& other = left.shape == Shape::kUnspaced ? right : left;
+    const int after_gap = other.position + (&other == &left);
+    const bool spaced = other.kept && other.shape != Shape::kUnspaced &&
+                        after_gap < window.end_marker() && !space_before(window, after_gap).empty();
+    return spaced ? " " : "";
+  }
   if (right.shape == Shape::kSymbol || right.shape == Shape::kClitic) {
     if (right.position == OutputWord::kGenerated) return "";
     if (space_before(window, right.position).empty()) return "";

@@ -114,6 +114,11 @@ TEST(chinese_gets_no_spaces) {
   expect("我用iPhone和微信", "它好吗", "微 信 和 iPhone 好 吗", "微信和iPhone好吗");
 }
 
+TEST(a_chinese_name_in_an_english_turn_keeps_the_spaces_around_it) {
+  expect("Visit 东京", "Is it far?", "Is 东 京 far ?", "Is 东京 far?");
+  expect("Visit 东京", "Where is it?", "Where is 东 京 ?", "Where is 东京?");
+}
+
 TEST(an_answer_without_words_leaves_the_turn_alone) {
   expect("Hi", "Um, er.", ", .", "Um, er.");
   expect("Hi", "Um", "", "Um");

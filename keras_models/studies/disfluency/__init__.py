@@ -6,13 +6,13 @@ from keras_models.studies.disfluency.responders import Run, finish
 from keras_models.studies.results import Figure
 
 SEEDS = {
-    ("babi", "attention"): 3,
-    ("babi+", "attention"): 3,
-    ("babi", "seq2seq"): 3,
-    ("babi+", "seq2seq"): 3,
-    ("fullET", "attention"): 3,
-    ("realET", "attention"): 3,
-    ("noET", "attention"): 3,
+    ("babi", "attention"): 1,
+    ("babi+", "attention"): 1,
+    ("babi", "seq2seq"): 1,
+    ("babi+", "seq2seq"): 1,
+    ("fullET", "attention"): 1,
+    ("realET", "attention"): 1,
+    ("noET", "attention"): 1,
 }
 
 _RUNS = [Run(*trained, seed) for trained, seeds in SEEDS.items() for seed in range(seeds)]
