@@ -40,7 +40,7 @@ def answered_questions(examples: Sequence[Example]) -> list[Question]:
 
 
 def queries(examples: Sequence[Example], resolver: gecor_infer.Resolver) -> dict[str, list[str]]:
-    results = resolver.resolve_batch((e.utterance, e.history) for e in examples)
+    turns = [(e.utterance, e.history) for e in examples]
     return {
         "raw turn": [e.utterance for e in examples],
         "pasted history": [
@@ -51,7 +51,10 @@ def queries(examples: Sequence[Example], resolver: gecor_infer.Resolver) -> dict
             for e in examples
         ],
         "pasted first turn": [f"{e.history[0].content} {e.utterance}" for e in examples],
-        "GECOR's rewrite": [result.text for result in results],
+        "GECOR's rewrite": [result.text for result in resolver.resolve_batch(turns)],
+        "GECOR's rewrite, `min_confidence=0`": [
+            result.text for result in resolver.resolve_batch(turns, min_confidence=0)
+        ],
         "reference rewrite": [e.rewrite for e in examples],
     }
 

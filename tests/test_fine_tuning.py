@@ -2,7 +2,10 @@
 
 import json
 import re
+from dataclasses import replace
 from itertools import product
+from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -11,6 +14,7 @@ from gecor_cli.main import main
 from tiny_models import ARCHITECTURES, EXAMPLES, model_path, tiny_model
 
 import gecor_infer
+from gecor_infer.resolver import BUNDLED_MODEL
 from keras_models.data.example import Example, alternating
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.training import fine_tuning, recipes
@@ -92,3 +96,10 @@ def test_the_verdict_says_only_what_the_data_shows(mended, broken, same, verdict
     said = fine_tuning.verdict(before, after)
     assert said.startswith(verdict)
     assert f"mends {mended} of {mended + broken + same} held-out turns and breaks {broken}" in said
+
+
+def test_only_the_bundled_models_descendants_rehearse_its_corpus():
+    spec, _ = read_model(Path(BUNDLED_MODEL))
+    grown = replace(spec, function_words=(*spec.function_words, "whence"))
+    assert len(fine_tuning.Rehearsal(grown, 30).draw(Random(0))) == 30
+    assert fine_tuning.Rehearsal(replace(spec, function_words=("的",)), 30).draw(Random(0)) == []

@@ -18,13 +18,18 @@ _ANCHORS = np.linspace(-3, 5, 9)
 _FALSE_EDIT_COST = 3
 
 
-def calibrate(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example]) -> ModelSpec:
-    """Platt scaling, with one line for answers that change the turn and one for the rest."""
+def calibrate(
+    spec: ModelSpec, tensors: Tensors, examples: Sequence[Example], prior: int = len(_ANCHORS)
+) -> ModelSpec:
+    """Platt scaling, with one line for answers that change the turn and one for the rest.
+
+    Each of the spec's own lines counts as `prior` answers.
+    """
     raw = to_bytes(replace(spec, calibration=Calibration()), tensors, int8=True)
     outcomes = run_model(raw, examples, min_confidence=0)
     answered = outcomes.confidence > 0
-    changed = _fit(outcomes, answered & outcomes.changed, *spec.calibration[:2])
-    unchanged = _fit(outcomes, answered & ~outcomes.changed, *spec.calibration[2:])
+    changed = _fit(outcomes, answered & outcomes.changed, prior, *spec.calibration[:2])
+    unchanged = _fit(outcomes, answered & ~outcomes.changed, prior, *spec.calibration[2:])
     return replace(spec, calibration=Calibration(*changed, *unchanged))
 
 
@@ -39,11 +44,14 @@ def with_threshold(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example
     return replace(spec, decoding=spec.decoding._replace(min_confidence=threshold))
 
 
-def _fit(outcomes: Outcomes, among: np.ndarray, slope: float, intercept: float) -> list[float]:
+def _fit(
+    outcomes: Outcomes, among: np.ndarray, prior: int, slope: float, intercept: float
+) -> list[float]:
     p = outcomes.confidence[among].clip(1e-6, 1 - 1e-6)
     expected = 1 / (1 + np.exp(-(slope * _ANCHORS + intercept)))
     log_odds = np.concatenate([np.log(p / (1 - p)), _ANCHORS, _ANCHORS])
     right = np.concatenate([outcomes.right[among], np.repeat([True, False], len(_ANCHORS))])
-    weights = np.concatenate([np.ones(len(p)), expected, 1 - expected])
+    each = prior / len(_ANCHORS)
+    weights = np.concatenate([np.ones(len(p)), each * expected, each * (1 - expected)])
     line = LogisticRegression(C=1e4).fit(log_odds[:, None], right, weights)
     return [max(0.01, line.coef_.item()), line.intercept_.item()]

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
 from keras_models.data.example import Example
+from keras_models.data.general.corpus import Mixer, split_scripts
+from keras_models.data.general.frames import all_kinds
+from keras_models.data.general.function_words import FUNCTION_WORDS
 from keras_models.data.words import tokens
 from keras_models.encoding.vocabulary import frequent_words, uncopied_words
 from keras_models.encoding.window import split_words
@@ -15,13 +19,31 @@ from keras_models.spec import UNKNOWN, ModelSpec
 from keras_models.training.recipes import FUNCTION_WORD_LIMIT, Schedule
 from keras_models.training.validation import Outcomes
 
+CALIBRATION_PRIOR = 90
+"""The starting model's calibration counts as so many answers, or a dozen edits would swing it."""
+
 _NEW_WORD_LIMIT = 5000
 _FEWEST_HELD_OUT = 50
+_MOST_REHEARSED = 4000
+"""In an epoch."""
 
 
 def fine_tuning_schedule(examples: int) -> Schedule:
     epochs = max(2, min(8, round(160 / math.sqrt(examples))))
-    return Schedule(epochs, 5e-4, dropout=0.15, renamed=0.1, weight_decay=0.0, patience=None)
+    return Schedule(epochs, 1e-3, dropout=0.15, renamed=0.1, weight_decay=0.0, patience=None)
+
+
+class Rehearsal:
+    """Fresh turns of the bundled model's scripts and frames, so that it keeps what it knew."""
+
+    def __init__(self, spec: ModelSpec, examples: int) -> None:
+        """A model that does not descend from the bundled one has never seen them, and gets none."""
+        descends = spec.function_words[: len(FUNCTION_WORDS)] == FUNCTION_WORDS
+        self.size = min(examples, _MOST_REHEARSED) if descends else 0
+        self._mixer = Mixer(split_scripts(held_out=False), {}, all_kinds()) if descends else None
+
+    def draw(self, rng: Random) -> list[Example]:
+        return self._mixer.draw(self.size, rng) if self._mixer else []
 
 
 def with_new_words(

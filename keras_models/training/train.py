@@ -82,8 +82,10 @@ def fine_tune(job: Job, base: Path) -> list[str]:
     schedule = job.adjust(fine_tuning.fine_tuning_schedule(len(job.examples)))
     network = build_network(spec, schedule.dropout)
     network.assign(tensors)
-    tensors = fit_examples(network, schedule, job, origin=hashlib.sha256(original).hexdigest())
-    model = export(calibrate(spec, tensors, job.held_out), tensors, job)
+    rehearsal = fine_tuning.Rehearsal(spec, len(job.examples))
+    tensors = fit_examples(network, schedule, job, hashlib.sha256(original).hexdigest(), rehearsal)
+    spec = calibrate(spec, tensors, job.held_out, fine_tuning.CALIBRATION_PRIOR)
+    model = export(spec, tensors, job)
     before, after = run_model(original, job.held_out), run_model(model, job.held_out)
     return [
         f"On {len(job.held_out)} held-out turns:",
@@ -94,7 +96,13 @@ def fine_tune(job: Job, base: Path) -> list[str]:
     ]
 
 
-def fit_examples(network: Network, schedule: Schedule, job: Job, origin: str) -> Tensors:
+def fit_examples(
+    network: Network,
+    schedule: Schedule,
+    job: Job,
+    origin: str,
+    rehearsal: fine_tuning.Rehearsal | None = None,
+) -> Tensors:
     """`origin` names whatever else the run depends on."""
     spec = network.spec
     codec = codec_for(spec)
@@ -114,7 +122,7 @@ def fit_examples(network: Network, schedule: Schedule, job: Job, origin: str) ->
                 and codec.encode(swap_names(e, rng), rng, schedule.word_dropout)
             )
             or codec.encode(e, rng, schedule.word_dropout)
-            for e in usable
+            for e in [*usable, *(rehearsal.draw(rng) if rehearsal else ())]
         )
         return make_batches(rows, codec.lengths, schedule.batch_size, rng)
 
@@ -128,7 +136,8 @@ def fit_examples(network: Network, schedule: Schedule, job: Job, origin: str) ->
             ascii([*map(tuple, example.history), example.utterance, example.rewrite]).encode()
         )
     checkpoint = Checkpoint(job.checkpoint, run.hexdigest())
-    return fit(network, schedule, Epochs(batches, len(usable)), validate, checkpoint)
+    epochs = Epochs(batches, len(usable) + (rehearsal.size if rehearsal else 0))
+    return fit(network, schedule, epochs, validate, checkpoint)
 
 
 def export(spec: ModelSpec, tensors: Tensors, job: Job) -> bytes:
