@@ -19,7 +19,7 @@ demo: $(VENV)/.installed
 	$(BIN)/gecor resolve "How tall is it?" -c "What is the Shard?" -c "A skyscraper in London."
 
 test: $(VENV)/.installed-dev test-engine
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --durations 10
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
