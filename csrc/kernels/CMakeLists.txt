@@ -14,8 +14,10 @@ set_target_properties(gecor_kernels PROPERTIES
 
 # Every product must fuse with its sum, or a row's last bits would depend on the shape of its tile.
 # When tuning for some CPUs, GCC declines to fuse in narrow loops unless told otherwise.
+# Clang's "fast" fuses only where no branch, such as a sanitizer's, falls between the two; its "on"
+# fuses every such expression.
 target_compile_options(gecor_kernels PRIVATE
-  -ffp-contract=fast
+  -ffp-contract=$<IF:$<CXX_COMPILER_ID:GNU>,fast,on>
   $<$<CXX_COMPILER_ID:GNU>:--param=avoid-fma-max-bits=0>)
 
 function(gecor_add_instruction_set source)

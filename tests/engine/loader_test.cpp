@@ -100,7 +100,7 @@ TEST(settings_out_of_range_are_refused_by_name) {
 }
 
 TEST(shapes_and_types_must_match) {
-  check_refused(patched("gecor.size.embedding", kValue, uint32_t{77}), "words.weight is not");
+  check_refused(patched("gecor.size.embedding", kValue, uint32_t{77}), "is not 42 by 77");
   check_refused(patched("words.weight", kType, uint32_t{1}), "unknown type");
   check_refused(patched("words.weight", -1, 'x'), "words.weight is missing");
   check_refused(patched("gecor.decoding.beam", 0, uint32_t{6}), "wrong type");
