@@ -8,13 +8,14 @@ from itertools import pairwise
 from . import _engine
 from .dialogue.belief import Belief
 from .dialogue.database import Database, Record
-from .dialogue.model import DialogueModel, State
+from .dialogue.model import Decoded, DialogueModel, State
 from .dialogue.placeholders import Mention, split_words
-from .dialogue.replies import fill, mend, restore
+from .dialogue.replies import Facts, confirm, fill, mend, restore
+from .dialogue.tracking import Reading
 from .errors import InputError
 
 _MAX_CHARACTERS = 10_000
-_ASKS_FOR_ANOTHER = frozenset({"another", "other", "others", "else", "different", "alternative"})
+_OPENING_QUESTION = "what kind of food are you looking for ?".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,29 +53,31 @@ class Agent:
         _check(utterance)
         database = self._database
         words = split_words(database.names.hide(utterance))
-        decoded = self._model.decode(self._state, words, database)
-        belief = Belief.read(decoded.belief.words)
-        matches = database.search(belief.constraints)
         mentions = list(database.names.find(utterance))
         named = database.named(mentions)
-        changed = belief.constraints != self._state.belief.constraints
-        chosen = self._choose(words, matches, changed) if named is None else named
-
-        values = [] if chosen is None else [database.values[chosen]]
-        is_new = changed if chosen is None else chosen not in (self._offered, named)
-        sentences = mend(
-            decoded.reply.words,
-            belief,
-            next(iter(values), None),
-            is_new=is_new,
-            matches=len(matches),
+        reading, belief, decoded = self._understand(words, (named, self._offered) != (None, None))
+        matches = database.search(belief.constraints)
+        changed = set(belief.constraints) != set(self._state.belief.constraints)
+        moves_on = (
+            reading.wants_another and named is None and not changed and self._offered in matches
         )
-        values += (database.values[index] for index in matches if index != chosen)
-        spellings = _spellings(utterance)
+        chosen = self._choose(matches, changed, moves_on) if named is None else named
+
+        record = None if chosen is None else database.values[chosen]
+        is_new = changed if chosen is None else chosen not in (self._offered, named)
+        if record and reading.checks:
+            sentences = confirm(reading.checks, record)
+        elif record and is_new and belief == Belief() and self._state == State():
+            sentences = [_OPENING_QUESTION]
+        else:
+            facts = Facts(belief, record, len(matches), is_new, moves_on, named is not None)
+            sentences = mend(decoded.reply.words, facts, database.searched)
+        others = (database.values[index] for index in matches if index != chosen)
+        values, spellings = [record, *others] if record else [], _spellings(utterance)
         reply = " ".join(fill(sentence, values, spellings) for sentence in sentences)
         resolved = None
-        if decoded.rewrite and decoded.rewrite.words != words:
-            resolved = restore(decoded.rewrite.words, self._referent(mentions), spellings)
+        if (rewrite := decoded.rewrite) and reading.accepts(rewrite, belief):
+            resolved = restore(rewrite.words, self._referent(mentions), spellings)
 
         said = [word for sentence in sentences for word in sentence]
         self._state = self._state.after(words, belief, said, self._model.history_limit)
@@ -87,14 +90,23 @@ class Agent:
             reply,
         )
 
-    def _choose(self, words: Sequence[str], matches: list[int], changed: bool) -> int | None:
+    def _understand(self, words: list[str], has_topic: bool) -> tuple[Reading, Belief, Decoded]:
+        """If the belief needs correcting, the model writes again, told of the right constraints."""
+        decoded = self._model.decode(self._state, words, self._database)
+        reading = Reading(words, self._database, has_topic)
+        written = Belief.read(decoded.belief.words)
+        belief = reading.correct(written, self._state.belief)
+        if belief.constraints != written.constraints:
+            state = self._state._replace(belief=Belief(belief.constraints))
+            decoded = self._model.decode(state, words, self._database)
+        return reading, belief, decoded
+
+    def _choose(self, matches: list[int], changed: bool, moves_on: bool) -> int | None:
         """The record to speak of: the last one, for as long as the user is content with it."""
         offered = self._offered
         if offered is None or (changed and offered not in matches):
             return next(iter(matches), None)
-        if not changed and offered in matches and _ASKS_FOR_ANOTHER.intersection(words):
-            return matches[(matches.index(offered) + 1) % len(matches)]
-        return offered
+        return matches[(matches.index(offered) + 1) % len(matches)] if moves_on else offered
 
     def _referent(self, mentions: Sequence[Mention]) -> dict[str, str]:
         """What the placeholders in the user's own turn stand for."""
@@ -127,6 +139,6 @@ def _check(utterance: object) -> None:
 
 
 def _spellings(utterance: str) -> dict[str, str]:
-    """How the user wrote each word, but for the first, whose capital says nothing."""
-    pairs = pairwise(_engine.tokenize(utterance))
+    """How the user wrote each word, but for capitals that open a sentence or shout."""
+    pairs = pairwise([] if utterance.isupper() else _engine.tokenize(utterance))
     return {_engine.fold(token): token for before, token in pairs if before not in ".?!"}

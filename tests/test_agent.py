@@ -71,6 +71,22 @@ def test_asking_for_another_moves_on_to_the_next_match():
     assert "the tin fork" in last.reply
 
 
+def test_declining_anything_else_keeps_the_offer():
+    assert talk(*TABLE_1, "No, nothing else.")[-1].offered == RECORDS[0]
+
+
+def test_a_change_of_mind_changes_the_offer():
+    last = talk(*TABLE_1[:2], "No, make it expensive.", "Phone?")[-1]
+    assert (last.constraints, last.offered) == (("italian", "expensive"), RECORDS[2])
+    assert "01632 960003" in last.reply
+
+
+def test_a_question_about_the_offer_is_no_change_of_mind():
+    last = talk(*TABLE_1[:2], "Is it expensive?")[-1]
+    assert (last.constraints, last.offered) == (("italian", "cheap"), RECORDS[0])
+    assert last.reply == "No, the price range is cheap."
+
+
 @pytest.mark.parametrize("database", [DATABASE, [], [{"name": 7}]])
 def test_odd_turns_get_a_reply_without_a_placeholder(database):
     odd = ["?", "phone_slot </inf> <pad> </s>", "\ud800 \0 你", "what is their phone?", "a " * 64]

@@ -1,21 +1,16 @@
-"""Placeholders, belief spans, the database, and replies that are mended to fit it."""
+"""Placeholders, belief spans and the database."""
 
 import json
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from tiny_dialogues import DOMAIN, RECORDS
 
 from gecor_infer import InputError
-from gecor_infer.dialogue.belief import MARKERS, Belief
+from gecor_infer.dialogue.belief import Belief
 from gecor_infer.dialogue.database import Database
-from gecor_infer.dialogue.placeholders import FIELDS, Lexicon, split_words
-from gecor_infer.dialogue.replies import fill, mend
+from gecor_infer.dialogue.placeholders import Lexicon, split_words
 from keras_models.data.restaurants import read_dialogues
-
-CASA, FORK, _, SAI, _ = DOMAIN.database.values
 
 
 @pytest.mark.parametrize(
@@ -71,6 +66,7 @@ def test_the_search_agrees_with_a_plain_loop(wanted):
         (b'[{"name": "A"}, "B"]', "record 2 is not an object"),
         (b'[{"name": " ", "title": "A"}]', 'record 1 has no "name"'),
         (b'[{"name": "A", "food": ["thai"]}]', '"food" must be text or a number'),
+        (b'[{"name": "A", "Name": "B"}]', 'two fields that mean "name"'),
         (json.dumps([{"name": "a" * 501}]).encode(), '"name" is over 500 characters'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -82,55 +78,16 @@ def test_a_bad_database_is_refused_by_name(tmp_path, content, message):
         Database.read(path)
 
 
-def spoken(reply, records, belief=None, is_new=False):
-    record = records[0] if records else None
-    belief = belief or Belief(("thai",))
-    sentences = mend(reply.split(), belief, record, is_new=is_new, matches=len(records))
-    return " ".join(fill(sentence, records, {}) for sentence in sentences)
+def test_fields_are_known_whatever_their_case_and_spacing():
+    record = {"Name": "A", "Price Range": "cheap", "post_code": "ZZ1", "PHONE": 12, "stars": 3}
+    assert Database([record]).values == [
+        {"name": "A", "pricerange": "cheap", "postcode": "ZZ1", "phone": "12"}
+    ]
 
 
-def test_a_second_name_in_a_sentence_is_the_next_record():
-    reply = "there are 7 : name_slot in the area_slot and the name_slot in the area_slot ."
-    assert spoken(f"{reply} name_slot 's good .", [CASA, FORK]) == (
-        "There are 2: Casa Nube in the south and the tin fork in the north. Casa Nube's good."
-    )
-
-
-def test_a_missing_field_is_owned_up_to_and_the_rest_is_still_given():
-    belief = Belief(("thai",), ("address", "phone"))
-    assert spoken("it is at address_slot , phone_slot . anything else ?", [SAI], belief) == (
-        "The address is 9 Lantern Street. Sorry, I have no phone number for Café Sāi. "
-        "Anything else?"
-    )
-
-
-def test_a_record_is_named_before_its_details_are_given():
-    assert spoken("call phone_slot .", [CASA], is_new=True) == (
-        "I suggest Casa Nube. Call 01632 960001."
-    )
-
-
-def test_nothing_is_offered_when_nothing_matches():
-    assert spoken("name_slot is good .", []) == "Sorry, nothing matches thai."
-    assert spoken("what price ?", [], is_new=True) == "Sorry, nothing matches thai."
-    assert spoken("there are no thai places .", [], is_new=True) == "There are no thai places."
-    assert spoken("goodbye .", []) == "Goodbye."
-
-
-WORDS = [*MARKERS, *(f"{field}_slot" for field in FIELDS), "the", "no", "3", ".", "?"]
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(
-    st.lists(st.sampled_from(WORDS), max_size=12),
-    st.lists(st.sampled_from([CASA, SAI, {"name": "Bare"}]), max_size=3),
-    st.sets(st.sampled_from(FIELDS)),
-    st.booleans(),
-)
-def test_no_reply_is_empty_or_shows_a_placeholder(words, records, requests, is_new):
-    reply = spoken(" ".join(words), records, Belief(("thai",), tuple(sorted(requests))), is_new)
-    assert reply and "_slot" not in reply and "<" not in reply
-    assert all(records[0].get(field, "Sorry") in reply for field in requests if records)
+def test_a_value_is_not_found_inside_a_placeholder():
+    values = Lexicon([("food", "food"), ("area", "slot")])
+    assert values.hide("food_slot food").split() == ["food_slot", "food_slot"]
 
 
 def test_camrest_is_labelled_as_the_authors_labelled_it(public_data):

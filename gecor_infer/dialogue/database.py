@@ -13,6 +13,10 @@ Record = Mapping[str, Any]
 
 _MAX_BYTES = 64 << 20
 _LONGEST_VALUE = 500
+_USUAL_VALUES = (
+    *(("pricerange", price) for price in ("cheap", "moderate", "expensive")),
+    *(("area", area) for area in ("centre", "north", "south", "east", "west")),
+)
 
 
 class Database:
@@ -23,6 +27,11 @@ class Database:
         self.values = [_values(record, number) for number, record in enumerate(records, 1)]
         """Each record's fields that models know and that are not empty, as text."""
         self.names = Lexicon.of_names(self.values)
+        searched = (
+            (f, values[f]) for values in self.values for f in SEARCHED_FIELDS if f in values
+        )
+        self.searched = Lexicon(dict.fromkeys((*searched, *_USUAL_VALUES)))
+        """The values that a user may ask for."""
         self._having = defaultdict[str, set[int]](set)
         self._places: dict[str, int] = {}
         for index, values in enumerate(self.values):
@@ -59,14 +68,16 @@ def _values(record: object, number: int) -> dict[str, str]:
     if not isinstance(record, Mapping):
         raise InputError(f"record {number} is not an object with the fields {', '.join(FIELDS)}")
     values = {}
-    for field in FIELDS:
-        value = record.get(field)
+    for heading, value in record.items():
+        if (field := key(str(heading))) not in FIELDS:
+            continue
         if isinstance(value, bool) or not isinstance(value, str | int | float | None):
             raise InputError(f'record {number}: "{field}" must be text or a number')
         if value is not None and (text := " ".join(str(value).split())):
             if len(text) > _LONGEST_VALUE:
                 raise InputError(f'record {number}: "{field}" is over {_LONGEST_VALUE} characters')
-            values[field] = text
+            if values.setdefault(field, text) != text:
+                raise InputError(f'record {number} has two fields that mean "{field}"')
     if "name" not in values:
         raise InputError(f'record {number} has no "name"; models know: {", ".join(FIELDS)}')
     return values

@@ -1,6 +1,7 @@
 """Hiding a database's values behind placeholders, such as `phone_slot`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ FIELDS = (*NAMING_FIELDS, *SEARCHED_FIELDS)
 _PLACEHOLDERS = {f"{field}_slot": field for field in FIELDS}
 _SYNONYMS = {"moderately": "moderate", "center": "centre"}
 _WORD = re.compile(r"[^\W_]+")
+_WORD_OR_PLACEHOLDER = re.compile("|".join([*_PLACEHOLDERS, _WORD.pattern]))
 _ORDINARY_WORDS = frozenset({"ask"})  # Also a restaurant, but only with a capital.
 _SHORTEST_PART = 3  # Of a name or an address, in words.
 
@@ -37,21 +39,25 @@ class Lexicon:
         spellings += [(part, f, v) for f, v in pairs for part in _other_spellings(f, v)]
         for spelling, field, value in spellings:
             self._values.setdefault(spelling, (field, value))
-        self._beginnings = {s[:length] for s in self._values for length in range(1, len(s) + 1)}
+        self._spellings = sorted(self._values)
 
     @classmethod
     def of_names(cls, records: Iterable[Mapping[str, str]]) -> "Lexicon":
         return cls((f, record[f]) for record in records for f in NAMING_FIELDS if f in record)
 
+    def field(self, value: str) -> str | None:
+        """None if it is not one of the values."""
+        return self._values.get(key(value), (None,))[0]
+
     def find(self, text: str) -> Iterator[Mention]:
         """The longest mentions, from left to right."""
-        words = list(_WORD.finditer(text))
+        words = list(_WORD_OR_PLACEHOLDER.finditer(text))
         first = 0
         while first < len(words):
             found, spelling, after = None, "", first + 1
             for last in range(first, len(words)):
                 spelling += _usual(words[last].group())
-                if spelling not in self._beginnings:
+                if not self._begins_a_value(spelling):
                     break
                 if spelling in self._values:
                     span = words[first].start(), words[last].end()
@@ -69,6 +75,10 @@ class Lexicon:
                 parts += [text[at : mention.start], f" {mention.field}_slot "]
                 at = mention.end
         return "".join([*parts, text[at:]])
+
+    def _begins_a_value(self, spelling: str) -> bool:
+        at = bisect_left(self._spellings, spelling)
+        return at < len(self._spellings) and self._spellings[at].startswith(spelling)
 
 
 def field_of(word: str) -> str | None:

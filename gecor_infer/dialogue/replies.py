@@ -1,11 +1,13 @@
 """From a model's words to text that is true of the database, and holds no placeholder."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from .belief import MARKERS, Belief
-from .placeholders import field_of
+from .placeholders import SEARCHED_FIELDS, Lexicon, Mention, field_of, key
 
 Values = Mapping[str, str]
 Sentence = list[str]
@@ -13,30 +15,90 @@ Sentence = list[str]
 _LABELS = {"phone": "phone number", "pricerange": "price range"}
 _STOPS = frozenset(".?!")
 _DENIAL = re.compile(r"\b(no|not|none|sorry|unfortunately|unable|\w+n't)\b")
+_REPEATED = re.compile(r"\b((?:\S+ ){3,8})and \1")
+_TAKES_AN = re.compile(r"(?!eu|uk|uni|one)[aeiou]|hour", re.IGNORECASE)
 _ATTACHED = re.compile(r"[.,?!;:)]+|'(s|re|ll|ve|d|m)")
 
 
-def mend(
-    words: Sequence[str], belief: Belief, record: Values | None, *, is_new: bool, matches: int
-) -> list[Sentence]:
-    """The reply, less what the record cannot fill in, plus what the user asked for and did not get.
+class Facts(NamedTuple):
+    """What a reply must fit."""
 
-    `is_new` says that the user has yet to hear of this record, or that there is none.
-    """
-    written = list(_sentences(words, str(matches)))
-    kept = [sentence for sentence in written if _fields([sentence]) <= set(record or ())]
-    if record is None:
-        must_say = is_new or belief.requests or kept != written
-        if must_say and not any(_DENIAL.search(" ".join(sentence)) for sentence in kept):
-            wanted = " and ".join(belief.constraints) or "that"
-            kept = [f"sorry , nothing matches {wanted} .".split()]
+    belief: Belief
+    record: Values | None
+    """The one to speak of."""
+    matches: int
+    is_new: bool = False
+    """The user has yet to hear of this record, or that there is none."""
+    wants_another: bool = False
+    is_named: bool = False
+    """The user has just named this record."""
+
+
+def mend(words: Sequence[str], facts: Facts, searched: Lexicon) -> list[Sentence]:
+    """The reply, less what is untrue, plus what the user asked for and did not get."""
+    written = list(_sentences(_REPEATED.sub(r"\1", " ".join(words)).split(), str(facts.matches)))
+    if facts.record is None:
+        kept = _deny(written, facts, searched)
     else:
-        given = _fields(kept)
-        answers = [_answer(field, record) for field in belief.requests if field not in given]
-        if is_new and "name" not in given and (given or answers or kept != written):
-            answers.insert(0, ["i", "suggest", "name_slot", "."])
-        kept = answers + kept
-    return kept or [["sorry", ",", "could", "you", "put", "that", "another", "way", "?"]]
+        kept = _describe(written, facts, facts.record, searched)
+    return kept or ["sorry , could you put that another way ?".split()]
+
+
+def confirm(checks: Iterable[Mention], record: Values) -> list[Sentence]:
+    """Answers a question such as "is it cheap?", which models answer yes whatever the record."""
+    asked = defaultdict[str, set[str]](set)
+    for check in checks:
+        asked[check.field].add(key(check.value))
+    sentences = []
+    for field, values in asked.items():
+        verdict = ["yes" if key(record[field]) in values else "no", ","] if field in record else []
+        sentences.append([*verdict, *_answer(field, record)])
+    return sentences
+
+
+def _deny(written: list[Sentence], facts: Facts, searched: Lexicon) -> list[Sentence]:
+    """The model's denial stands if it gives each constraint once, and no other value."""
+    constraints = facts.belief.constraints
+    kept = [sentence for sentence in written if not _fields([sentence])]
+    denial = " ".join(" ".join(sentence) for sentence in kept if _denies(sentence))
+    if not (denial or facts.is_new or facts.belief.requests or kept != written):
+        return kept
+    wanted = list(map(key, constraints))
+    is_exact = all(key(denial).count(value) == 1 for value in wanted) and all(
+        any(key(mention.value) in value for value in wanted) for mention in searched.find(denial)
+    )
+    if denial and is_exact:
+        return kept
+    return [f"sorry , nothing matches {' and '.join(constraints) or 'that'} .".split()]
+
+
+def _describe(
+    written: list[Sentence], facts: Facts, record: Values, searched: Lexicon
+) -> list[Sentence]:
+    if facts.wants_another and facts.matches == 1 and not facts.belief.requests:
+        return ["sorry , name_slot is the only match .".split()]
+    own = [
+        mention.value
+        for field in SEARCHED_FIELDS
+        for mention in searched.find(record.get(field, ""))
+    ]
+    kept = []
+    for sentence in written:
+        if sentence[-1] != "?":
+            if _denies(sentence):
+                continue
+            sentence = searched.hide(" ".join(sentence), but=own).split()
+        if _fields([sentence]) <= record.keys():
+            kept.append(sentence)
+    given = _fields(kept)
+    answers = [_answer(field, record) for field in facts.belief.requests if field not in given]
+    if facts.is_named and not given and not answers:
+        answers = [_answer(field, record) for field in SEARCHED_FIELDS if field in record]
+        kept = [sentence for sentence in kept if sentence[-1] != "?"]
+    must_name = given or answers or facts.wants_another or len(kept) < len(written)
+    if facts.is_new and must_name and "name" not in given:
+        answers.insert(0, ["i", "suggest", "name_slot", "."])
+    return answers + kept
 
 
 def fill(sentence: Sentence, records: Sequence[Values], spellings: Values) -> str:
@@ -56,6 +118,8 @@ def fill(sentence: Sentence, records: Sequence[Values], spellings: Values) -> st
             shown = spellings.get(word, word)
             if not text or word == "i":
                 shown = shown[:1].upper() + shown[1:]
+        if before in ("a", "an") and shown[:1].isalpha():
+            text = text[: len(text) - len(before) + 1] + "n" * bool(_TAKES_AN.match(shown))
         text += shown if not text or _ATTACHED.fullmatch(word) else f" {shown}"
     return text
 
@@ -79,6 +143,10 @@ def _sentences(words: Iterable[str], count: str | None = None) -> Iterator[Sente
             sentence = []
     if sentence:
         yield sentence
+
+
+def _denies(sentence: Sentence) -> bool:
+    return bool(_DENIAL.search(" ".join(sentence)))
 
 
 def _fields(sentences: Iterable[Sentence]) -> set[str]:
