@@ -6,6 +6,7 @@ import pytest
 from tiny_dialogues import DOMAIN
 
 from gecor_infer.dialogue.belief import Belief
+from gecor_infer.dialogue.database import Database
 from gecor_infer.dialogue.model import Written
 from gecor_infer.dialogue.placeholders import split_words
 from gecor_infer.dialogue.tracking import Reading
@@ -44,6 +45,13 @@ def test_a_plain_turn_decides_the_constraints(before, turn, written, expected):
     assert read(turn).correct(wanting(written), wanting(before)).constraints == (
         wanting(expected).constraints
     )
+
+
+def test_a_databases_own_values_come_before_common_words():
+    database = Database([{"name": "A", "food": "Southern Italian.", "area": "Downtown"}])
+    reading = Reading(split_words("Affordable southern Italian, downtown"), database, False)
+    belief = reading.correct(wanting("italian"), Belief())
+    assert belief == wanting("southern italian, cheap, downtown")
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ class Database:
 def _values(record: object, number: int) -> dict[str, str]:
     if not isinstance(record, Mapping):
         raise InputError(f"record {number} is not an object with the fields {', '.join(FIELDS)}")
-    values = {}
+    values: dict[str, str] = {}
     for heading, value in record.items():
         if (field := key(str(heading))) not in FIELDS:
             continue

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
+from unicodedata import normalize
 
 from .. import _engine
 
@@ -88,7 +89,7 @@ def field_of(word: str) -> str | None:
 
 def key(value: str) -> str:
     """Equal for spellings of one value: "C.B 2, 1 A.B" and "cb2 1ab"."""
-    return "".join(map(_usual, _WORD.findall(value)))
+    return "".join(map(_usual, _WORD.findall(normalize("NFKC", value))))
 
 
 def split_words(text: str) -> list[str]:
@@ -97,7 +98,7 @@ def split_words(text: str) -> list[str]:
 
 
 def _usual(word: str) -> str:
-    return _SYNONYMS.get(word := word.casefold(), word)
+    return _SYNONYMS.get(word := normalize("NFKC", word).casefold(), word)
 
 
 def _other_spellings(field: str, value: str) -> Iterator[str]:

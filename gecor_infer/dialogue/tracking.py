@@ -48,7 +48,7 @@ class Reading:
     def __init__(self, words: Sequence[str], database: Database, has_topic: bool) -> None:
         """`has_topic` says that there is a record which the turn could be asking about."""
         self._values = database.searched
-        self._text = text = _usual_text(words)
+        self._text = text = self._usual_text(words)
         mentions = list(self._values.find(text))
         self._said = {key(mention.value) for mention in mentions}
         plain = {m.value: m for m in mentions if self._is_plain(m.start)}.values()
@@ -70,7 +70,7 @@ class Reading:
 
     def accepts(self, rewrite: Written, belief: Belief) -> bool:
         """Whether it is a likely change that keeps to the turn, and adds only values asked for."""
-        text = _usual_text(rewrite.words)
+        text = self._usual_text(rewrite.words)
         values = {key(mention.value) for mention in self._values.find(text)}
         least = _LIKELY if values == self._said else _LIKELY_IF_BORNE_OUT
         words = set(self._text.split())
@@ -92,7 +92,8 @@ class Reading:
             if re.search(_WAIVER.format(names), self._text):
                 kept = [v for v in kept if self._field(v) != field or self._says(v)]
         for mention in self._wanted:
-            wanted = " ".join(split_words(mention.value))
+            spellings = (*kept, " ".join(split_words(mention.value)).strip(" ."))
+            wanted = next((v for v in spellings if key(v) == key(mention.value)), mention.value)
             # "north" is no area in "north african".
             if not any(v != wanted and f" {wanted} " in f" {v} " and self._says(v) for v in kept):
                 kept = [*(v for v in kept if not self._gives_way(v, mention)), wanted]
@@ -121,9 +122,11 @@ class Reading:
     def _is_plain(self, start: int) -> bool:
         return not _HEDGED.search(self._text, endpos=start)
 
-
-def _usual_text(words: Sequence[str]) -> str:
-    text = " ".join(words)
-    for value, names in _OTHER_NAMES.items():
-        text = re.sub(rf"(?<!middle )\b(?:{names})\b", value, text)
-    return text
+    def _usual_text(self, words: Sequence[str]) -> str:
+        """A database's own "Downtown" or "Southern Italian" stays as it is."""
+        text = " ".join(words)
+        for value, names in _OTHER_NAMES.items():
+            for name in reversed(list(re.finditer(rf"(?<!middle )\b(?:{names})\b", text))):
+                if not any(m.start <= name.start() < m.end for m in self._values.find(text)):
+                    text = f"{text[: name.start()]}{value}{text[name.end() :]}"
+        return text
