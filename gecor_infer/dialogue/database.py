@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..errors import InputError
@@ -17,6 +18,7 @@ _USUAL_VALUES = (
     *(("pricerange", price) for price in ("cheap", "moderate", "expensive")),
     *(("area", area) for area in ("centre", "north", "south", "east", "west")),
 )
+_heading_key = lru_cache(key)  # Every record repeats the same few headings.
 
 
 class Database:
@@ -69,7 +71,7 @@ def _values(record: object, number: int) -> dict[str, str]:
         raise InputError(f"record {number} is not an object with the fields {', '.join(FIELDS)}")
     values: dict[str, str] = {}
     for heading, value in record.items():
-        if (field := key(str(heading))) not in FIELDS:
+        if (field := _heading_key(str(heading))) not in FIELDS:
             continue
         if isinstance(value, bool) or not isinstance(value, str | int | float | None):
             raise InputError(f'record {number}: "{field}" must be text or a number')
