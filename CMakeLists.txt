@@ -35,7 +35,8 @@ if(GECOR_BUILD_FUZZERS)
 endif()
 
 file(GLOB engine_sources CONFIGURE_DEPENDS
-  csrc/decode/*.cpp csrc/format/*.cpp csrc/layers/*.cpp csrc/tasks/*.cpp csrc/text/*.cpp)
+  csrc/decode/*.cpp csrc/encoders/*.cpp csrc/format/*.cpp csrc/layers/*.cpp csrc/papers/*.cpp
+  csrc/resolve/*.cpp csrc/text/*.cpp)
 add_library(gecor_engine STATIC ${engine_sources} csrc/api/c_result.cpp $<TARGET_OBJECTS:gecor_kernels>)
 target_include_directories(gecor_engine PUBLIC csrc csrc/include)
 target_link_libraries(gecor_engine PUBLIC Threads::Threads)

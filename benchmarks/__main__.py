@@ -26,7 +26,7 @@ from benchmarks.comparison import (
 from gecor_infer import _engine
 from gecor_infer.files import check_writable
 from gecor_infer.resolver import BUNDLED_MODEL
-from keras_models.data.known import load_known
+from keras_models.datasets import load_known
 
 Row = tuple[str, ...]
 

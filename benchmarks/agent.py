@@ -22,13 +22,13 @@ def contenders() -> Iterator[tuple[str, Callable[[], object]]]:
     import keras
     import numpy as np
 
-    from gecor_infer.dialogue.belief import MARKERS, Belief
-    from gecor_infer.dialogue.database import Database
-    from gecor_infer.dialogue.model import DialogueModel, State
-    from keras_models.encoding.dialogue import DialogueCodec, Lesson
+    from gecor_infer.agent.belief import MARKERS, Belief
+    from gecor_infer.agent.database import Database
+    from gecor_infer.agent.model import DialogueModel, State
     from keras_models.export.model_file import to_bytes
-    from keras_models.layers.token_writer import write
-    from keras_models.models.dialogue import DialogueNetwork
+    from keras_models.papers.dialogue.arrays import DialogueCodec, Lesson
+    from keras_models.papers.dialogue.network import DialogueNetwork
+    from keras_models.papers.dialogue.token_writer import write
     from keras_models.spec import END, SPECIAL_WORDS, Decoding, ModelSpec
     from keras_models.training.recipes import PAPER_SIZES
 

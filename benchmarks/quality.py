@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import gecor_infer
-from keras_models.data.general.corpus import validation
-from keras_models.data.known import KNOWN_SETS, load_known
-from keras_models.data.words import words
+from keras_models.corpus.mix import validation
+from keras_models.datasets import KNOWN_SETS, load_known
+from keras_models.datasets.words import words
 from keras_models.metrics.evaluation import Evaluation, Outcome, evaluate
 
 SETS = ("camrest", "mudoco", "cast", "canard", "disfl-qa", "babi-plus")

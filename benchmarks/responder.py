@@ -21,12 +21,12 @@ def contenders(architecture: str) -> Iterator[tuple[str, Callable[[], object]]]:
     import numpy as np
 
     from gecor_infer.responder import Responder
-    from keras_models.encoding.replies import ReplyCodec
     from keras_models.export.model_file import to_bytes
-    from keras_models.layers.token_writer import write
-    from keras_models.models.responder import ResponderNetwork
+    from keras_models.papers.dialogue.token_writer import write
+    from keras_models.papers.disfluency.arrays import ReplyCodec
+    from keras_models.papers.disfluency.network import ResponderNetwork
+    from keras_models.papers.disfluency.responders import SIZES
     from keras_models.spec import END, SPECIAL_WORDS, Decoding, ModelSpec
-    from keras_models.studies.disfluency.responders import SIZES
 
     words = [f"w{i}" for i in range(VOCABULARY - len(SPECIAL_WORDS))]
     spec = ModelSpec(architecture, SIZES, Decoding(1, STEPS, 0.0), (*SPECIAL_WORDS, *words))

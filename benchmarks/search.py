@@ -13,8 +13,8 @@ import click
 import numpy as np
 
 import gecor_infer
-from keras_models.data.example import USER, Example
-from keras_models.data.known import load_known
+from keras_models.datasets import load_known
+from keras_models.datasets.example import USER, Example
 
 DEPTHS = (1, 5, 10)
 NO_ANSWER = "I don't know."

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import click
 
 from gecor_infer.files import ReadOptions, atomic_write, check_writable
-from keras_models.data import disfluent_file
-from keras_models.data.disfluency import Rates
-from keras_models.data.known import fetch as downloads
-from keras_models.data.known.files import FOLDERS
+from keras_models.corpus import disfluent_file
+from keras_models.corpus.disfluency import Rates
+from keras_models.datasets import fetch as downloads
+from keras_models.datasets.files import FOLDERS
 
 from .options import Command, reading_options
 from .terminal import json_line, printable

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from gecor_infer.files import ReadOptions, atomic_write, check_writable
-from keras_models.data.known import KNOWN_SETS
-from keras_models.data.load import is_known_set, load_examples
+from keras_models.datasets import KNOWN_SETS
+from keras_models.datasets.load import is_known_set, load_examples
 from keras_models.metrics import evaluation as metrics
 from keras_models.metrics.evaluation import Evaluation, Verdict
-from keras_models.metrics.report import render_report
+from keras_models.reports.page import render_report
 
 from .evaluate_dialogue import as_dialogue_model, evaluate_dialogues
 from .options import decoding_options, load_resolver, reading_options, threads_option

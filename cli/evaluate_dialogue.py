@@ -1,9 +1,9 @@
 """`gecor evaluate`, given a dialogue model."""
 
 from gecor_infer import ModelError
-from gecor_infer.dialogue.model import DialogueModel
-from keras_models.data.restaurants import read_dialogues, read_domain, version_of
-from keras_models.metrics.predictions import predict, score_dialogues
+from gecor_infer.agent.model import DialogueModel
+from keras_models.papers.predictions import predict, score_dialogues
+from keras_models.papers.restaurants import read_dialogues, read_domain, version_of
 
 from .terminal import json_line
 

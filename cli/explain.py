@@ -44,9 +44,9 @@ def explain(
     result = load_resolver(model, options).resolve(utterance, history, **options)
     start_keras("numpy")  # One turn is not worth compiling for.
 
-    from keras_models.data.example import alternating
-    from keras_models.explanation.heat_map import draw_heat_maps
-    from keras_models.explanation.weights import explain_turn
+    from keras_models.datasets.example import alternating
+    from keras_models.reports.heat_map import draw_heat_maps
+    from keras_models.reports.weights import explain_turn
 
     path = Path(model or BUNDLED_MODEL)
     explanation = explain_turn(path, utterance, alternating(history), **options)

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from gecor_infer.files import check_writable
-from keras_models.studies import runs
-from keras_models.studies.results import Figure
+from keras_models.papers import runs
+from keras_models.papers.results import Figure
 
 from .backend import start_keras
 

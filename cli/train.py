@@ -87,11 +87,11 @@ def train(
     check_writable(out)
     start_keras()
     if arch in DIALOGUE_MODELS:
-        from keras_models.data.restaurants import read_dialogues, read_domain, version_of
+        from keras_models.papers.restaurants import read_dialogues, read_domain, version_of
 
         splits = [read_dialogues(version_of(data), split) for split in ("train", "validation")]
 
-        from keras_models.training.dialogue import DialogueJob, train_dialogue
+        from keras_models.papers.dialogue.training import DialogueJob, train_dialogue
 
         talk = DialogueJob(
             arch, splits[0], splits[1], read_domain(), out, epochs, seed, not float32, vectors
@@ -99,7 +99,7 @@ def train(
         click.echo(f"New model: {train_dialogue(talk)}\nWrote {click.format_filename(out)}")
         return
 
-    from keras_models.data.load import load_examples
+    from keras_models.datasets.load import load_examples
     from keras_models.training.split import training_split
 
     examples, held_out = training_split(data, load_examples(data, "train", reading), seed)

@@ -21,7 +21,7 @@ from .resolver import Resolver, load
 from .results import Alternative, Edit, Result, Source
 
 if TYPE_CHECKING:
-    from .agent import Agent, AgentTurn, load_agent
+    from .agent.agent import Agent, AgentTurn, load_agent
 
 __all__ = [
     "Agent",
@@ -43,6 +43,6 @@ def __getattr__(name: str) -> object:
     """The agent is imported on first use, so that a program that only resolves starts sooner."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import agent
+    from .agent import agent
 
     return getattr(agent, name)

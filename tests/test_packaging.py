@@ -74,7 +74,7 @@ def test_the_wheel_holds_only_its_packages(wheel):
         names = archive.namelist()
     folders = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     assert folders == {"gecor_cli", "gecor_infer", "keras_models"}
-    assert {"gecor_infer/py.typed", "keras_models/data/known/manifest.tsv"} <= set(names)
+    assert {"gecor_infer/py.typed", "keras_models/datasets/manifest.tsv"} <= set(names)
 
 
 def test_the_wheel_resolves_a_turn_without_the_training_stack(python, expected, tmp_path):

@@ -7,9 +7,9 @@ from random import Random
 from tiny_models import model_path
 
 from keras_models.export.model_file import to_bytes
+from keras_models.papers.disfluency.training import responder_spec, train_responder
 from keras_models.spec import RESPONDERS, Sizes
 from keras_models.training.recipes import Schedule
-from keras_models.training.responder import responder_spec, train_responder
 
 VALUES = (("thai", "french"), ("rome", "paris"), ("two", "six"), ("cheap", "moderate"))
 

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from random import Random
 
-from gecor_infer.dialogue.belief import Belief
-from gecor_infer.dialogue.database import Database
-from keras_models.data.restaurants import Domain, LabelledTurn
+from gecor_infer.agent.belief import Belief
+from gecor_infer.agent.database import Database
+from keras_models.papers.restaurants import Domain, LabelledTurn
 
 FIXTURES = Path(__file__).with_name("fixtures")
 DATABASE = FIXTURES / "restaurants.json"
@@ -55,8 +55,8 @@ def _dialogue(rng):
 
 
 def train(architecture, out, epochs, count=160):
+    from keras_models.papers.dialogue.training import DialogueJob, train_dialogue
     from keras_models.spec import Sizes
-    from keras_models.training.dialogue import DialogueJob, train_dialogue
 
     data = dialogues(count, seed=0), dialogues(8, seed=1), DOMAIN
     return train_dialogue(DialogueJob(architecture, *data, out, epochs, size=Sizes(16, 12, 20)))

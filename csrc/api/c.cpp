@@ -6,7 +6,7 @@
 #include "api/c_result.h"
 #include "errors.h"
 #include "gecor.h"
-#include "tasks/resolver.h"
+#include "resolve/resolver.h"
 
 struct gecor_model {
   explicit gecor_model(std::vector<char> bytes)

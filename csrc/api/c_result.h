@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gecor.h"
-#include "tasks/resolver.h"
+#include "resolve/resolver.h"
 
 namespace gecor {
 

@@ -8,8 +8,8 @@
 #include "api/python_dialogue.h"
 #include "api/python_input.h"
 #include "errors.h"
-#include "tasks/batch.h"
-#include "tasks/responder.h"
+#include "papers/responder.h"
+#include "resolve/batch.h"
 #include "text/features.h"
 
 namespace py = pybind11;

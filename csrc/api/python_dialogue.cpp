@@ -3,8 +3,8 @@
 #include <pybind11/stl.h>
 
 #include "api/python_input.h"
-#include "tasks/dialogue_model.h"
-#include "tasks/model.h"
+#include "papers/dialogue_model.h"
+#include "resolve/model.h"
 
 namespace py = pybind11;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "errors.h"
-#include "tasks/resolver.h"
+#include "resolve/resolver.h"
 #include "text/tokenizer.h"
 
 namespace py = pybind11;

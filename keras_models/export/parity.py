@@ -1,19 +1,20 @@
 """Checks that the engine computes what Keras does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import keras
 import numpy as np
 
 from gecor_infer import GecorError, _engine
-from keras_models.data.example import Example
-from keras_models.encoding.batches import stack
-from keras_models.encoding.codecs import Row, codec_for
-from keras_models.encoding.window import read_window
+from keras_models.arrays.batches import stack
+from keras_models.arrays.codecs import Row, codec_for
+from keras_models.arrays.window import read_window
+from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.layers.trace import Trace
 from keras_models.models import build_network
+from keras_models.models.network import Network
 from keras_models.spec import ModelSpec
 
 # Float32 rounding adds up over the steps of a long answer; a real fault is far larger.
@@ -30,11 +31,16 @@ class Parity(NamedTuple):
     answers: int
 
 
-def trace_on_cpu(spec: ModelSpec, tensors: Tensors, rows: Sequence[Row]) -> Trace:
+def trace_on_cpu(
+    spec: ModelSpec,
+    tensors: Tensors,
+    rows: Sequence[Row],
+    build: Callable[..., Network] = build_network,
+) -> Trace:
     """GPUs round their products to fewer bits, which would hide or fake a difference."""
     lengths = {name: max(len(row[name]) for row in rows) for name in rows[0]}
     with keras.device("cpu:0"):
-        network = build_network(spec)
+        network = build(spec, 0.0, None)
         network.assign(tensors)
         batch = keras.tree.map_structure(keras.ops.convert_to_tensor, stack(rows, lengths))
         return Trace(*map(keras.ops.convert_to_numpy, network.trace(batch)))

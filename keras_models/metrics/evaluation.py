@@ -6,8 +6,8 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from gecor_infer import Resolver, Result
-from keras_models.data.example import Example
-from keras_models.data.words import tokens
+from keras_models.datasets.example import Example
+from keras_models.datasets.words import tokens
 from keras_models.metrics.resolution import ResolutionScores, score
 
 METRIC_NAMES = {

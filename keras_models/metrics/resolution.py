@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sacrebleu.metrics import BLEU
 
-from keras_models.data.example import Example
-from keras_models.data.words import tokens
+from keras_models.datasets.example import Example
+from keras_models.datasets.words import tokens
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from keras_models.data.example import Example
+from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.spec import Calibration, ModelSpec
 from keras_models.training.validation import Outcomes, run_model

@@ -10,9 +10,9 @@ import numpy as np
 
 from gecor_infer import GecorError
 from gecor_infer.files import atomic_write, check_writable
-from keras_models.data.general.corpus import Corpus, validation
-from keras_models.data.general.function_words import FUNCTION_WORDS
-from keras_models.encoding.vocabulary import common_words, frequent_words
+from keras_models.arrays.vocabulary import common_words, frequent_words
+from keras_models.corpus.mix import Corpus, validation
+from keras_models.datasets.function_words import FUNCTION_WORDS
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.spec import SPECIAL_WORDS, ModelSpec
 from keras_models.training import recipes

@@ -7,13 +7,13 @@ from random import Random
 
 import numpy as np
 
-from keras_models.data.example import Example
-from keras_models.data.general.corpus import Mixer, split_scripts
-from keras_models.data.general.frames import all_kinds
-from keras_models.data.general.function_words import FUNCTION_WORDS
-from keras_models.data.words import tokens
-from keras_models.encoding.vocabulary import frequent_words, uncopied_words
-from keras_models.encoding.window import split_words
+from keras_models.arrays.vocabulary import frequent_words, uncopied_words
+from keras_models.arrays.window import split_words
+from keras_models.corpus.frames import all_kinds
+from keras_models.corpus.mix import Mixer, split_scripts
+from keras_models.datasets.example import Example
+from keras_models.datasets.function_words import FUNCTION_WORDS
+from keras_models.datasets.words import tokens
 from keras_models.export.model_file import Tensors
 from keras_models.spec import UNKNOWN, ModelSpec
 from keras_models.training.recipes import FUNCTION_WORD_LIMIT, Schedule

@@ -10,7 +10,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gecor_infer import GecorError
-from keras_models.encoding.batches import Batch
+from keras_models.arrays.batches import Batch
 from keras_models.export.model_file import Tensors
 from keras_models.models.network import Network
 from keras_models.training.checkpoint import Checkpoint, Progress

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from keras_models.data.example import Example
-from keras_models.encoding.vocabulary import common_words, frequent_words, uncopied_words
+from keras_models.arrays.vocabulary import common_words, frequent_words, uncopied_words
+from keras_models.datasets.example import Example
 from keras_models.spec import SPECIAL_WORDS, Decoding, ModelSpec, Sizes
 
 PAPER_SIZES = Sizes(embedding=50, encoder=50, decoder=50)

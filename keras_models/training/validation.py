@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 import gecor_infer
-from keras_models.data.example import Example
-from keras_models.data.words import tokens
+from keras_models.datasets.example import Example
+from keras_models.datasets.words import tokens
 
 
 class Outcomes(NamedTuple):

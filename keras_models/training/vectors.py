@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gecor_infer import _engine
-from keras_models.data.errors import DataError
+from keras_models.datasets.errors import DataError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -2,7 +2,7 @@
 
 #include "c_api.h"
 #include "check.h"
-#include "tasks/batch.h"
+#include "resolve/batch.h"
 
 using namespace c_api;
 

@@ -1,10 +1,10 @@
 #include "c_api.h"
 #include "check.h"
 #include "errors.h"
+#include "papers/dialogue_model.h"
+#include "papers/responder.h"
+#include "resolve/model.h"
 #include "targets.h"
-#include "tasks/dialogue_model.h"
-#include "tasks/model.h"
-#include "tasks/responder.h"
 #include "text/unicode.h"
 
 using namespace c_api;

@@ -1,0 +1,263 @@
+"""Print a sample of the bundled model's training corpus as JSON Lines."""
+
+import argparse
+import json
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from keras_models.corpus import (
+    frames,
+    from_babi,
+    from_camrest,
+    from_canard,
+    from_cqr,
+    from_disfl_qa,
+    from_sgd,
+    histories,
+    noise,
+)
+from keras_models.corpus.disfluency import add_disfluency
+from keras_models.corpus.renaming import swap_names, swap_nouns
+from keras_models.corpus.script import Script, all_scripts
+from keras_models.datasets import load_known
+from keras_models.datasets.errors import DataError
+from keras_models.datasets.example import USER, Example, Turn
+from keras_models.datasets.words import is_reachable
+
+WEIGHTS = {
+    "scripts": 50,
+    "frames": 26,
+    "anywhere": 8,
+    "openings": 4,
+    "sgd": 9,
+    "canard": 10,
+    "camrest": 9,
+    "disfl-qa": 6,
+    "babi": 3,
+    "cqr": 1,
+}
+"""How often each source is drawn from."""
+
+DISFLUENT = {
+    "scripts": 0.1,
+    "frames": 0.15,
+    "anywhere": 0.04,
+    "openings": 0.15,
+    "sgd": 0.1,
+    "babi": 0.75,
+}
+GRAFTED = {"anywhere": 0.85, "openings": 0.75, "disfl-qa": 0.3}
+RENAMED = {
+    "scripts": 0.2,
+    "frames": 0.1,
+    "openings": 0.1,
+    "sgd": 0.25,
+    "canard": 0.25,
+    "camrest": 0.5,
+}
+"""The share of a source's turns that are made disfluent, follow other talk, or get new names."""
+
+NEW_NOUNS = 0.1
+RESTATED = 0.08
+"""The share of script turns whose rewrite is said instead, as a tempting complete turn."""
+FRAME_OPENINGS = 0.3
+HISTORY_AS_REWRITTEN = 0.15
+USER_TURNS_ONLY = 0.06
+USER_TURNS_ONLY_IN_SEARCH = 0.35
+AFTER_OTHER_TALK = 0.08
+COURTESY = 0.08
+TYPOS = 0.04
+
+Change = Callable[[Example, Random], Example]
+
+HISTORY_SHAPES: dict[Change, float] = {
+    histories.last_exchange_only: 0.06,
+    histories.with_greeting: 0.04,
+    histories.with_long_reply: 0.04,
+}
+STYLES: dict[Change, float] = {
+    noise.as_recognised: 0.15,
+    noise.as_typed_quickly: 0.1,
+    noise.space_tokenised: 0.06,
+    noise.shouted: 0.005,
+}
+"""An example gets at most one history shape and one style."""
+
+_ANYWHERE = "anywhere_"
+_AS_WRITTEN = ("spoken_", "anywhere_languages", "anywhere_paste", "anywhere_literal")
+"""Scripts that are disfluent already, or in which an added "um" or "no" could be meant."""
+_HELD_OUT_PERCENT = 6
+_VALIDATION_SIZE = 3000
+_DERIVED = {
+    "sgd": from_sgd,
+    "canard": from_canard,
+    "camrest": from_camrest,
+    "disfl-qa": from_disfl_qa,
+    "babi": from_babi,
+    "cqr": from_cqr,
+}
+
+
+class Corpus:
+    """An endless mix of scripts and public data. It reads them once, and can be pickled."""
+
+    def __init__(self) -> None:
+        pools = {name: source.examples(Random(name)) for name, source in _DERIVED.items()}
+        self._mixer = Mixer(split_scripts(held_out=False), pools, frames.all_kinds())
+
+    def draw(self, count: int, seed: int) -> list[Example]:
+        """A random sample, which depends only on the arguments and the sources."""
+        return self._mixer.draw(count, Random(seed))
+
+
+def validation(seed: int) -> dict[str, list[Example]]:
+    """Examples that `Corpus` never draws, by source."""
+    held_out = Mixer(split_scripts(held_out=True), {})
+    return {
+        "scripts": held_out.draw(_VALIDATION_SIZE, Random(seed)),
+        **{name: load_known(name, "validation") for name in ("camrest", "canard", "disfl-qa")},
+    }
+
+
+def split_scripts(held_out: bool) -> list[Script]:
+    """The scripts for validation, or the rest. A turn that fits anywhere is its own subject."""
+    scripts = []
+    for script in all_scripts():
+        if script.name.startswith(_ANYWHERE):
+            said = (line for line in script.lines if line.role == USER)
+            scripts += [replace(script, subject=line.content, lines=(line,)) for line in said]
+        else:
+            scripts.append(script)
+    return [script for script in scripts if _is_held_out(script.subject) == held_out]
+
+
+def _is_held_out(subject: str) -> bool:
+    return zlib.crc32(subject.encode()) % 100 < _HELD_OUT_PERCENT
+
+
+class Mixer:
+    """Draws from scripts, pools of ready examples and frames, and augments what it draws."""
+
+    def __init__(
+        self,
+        scripts: Sequence[Script],
+        pools: dict[str, list[Example]],
+        kinds: Sequence[Script] = (),
+    ) -> None:
+        self._pools = pools
+        self._kinds = kinds
+        self._dialogues = [s for s in scripts if not s.name.startswith(_ANYWHERE)]
+        self._single_turns = {
+            "anywhere": [s for s in scripts if s.name.startswith(_ANYWHERE)],
+            "openings": [
+                replace(script, lines=script.lines[:1])
+                for script in self._dialogues
+                if script.lines[0].role == USER
+            ],
+        }
+
+    def draw(self, count: int, rng: Random) -> list[Example]:
+        names = ["scripts", *(name for name, s in self._single_turns.items() if s), *self._pools]
+        names += ["frames"] if self._kinds else []
+        counts = Counter(rng.choices(names, [WEIGHTS[name] for name in names], k=count))
+        drawn = [(name, e) for name, n in counts.items() for e in self._plain(name, n, rng)]
+        others = [example for _, example in drawn if example.history] or [e for _, e in drawn]
+        examples = [_augmented(example, name, others, rng) for name, example in drawn]
+        rng.shuffle(examples)
+        return examples
+
+    def _plain(self, source: str, count: int, rng: Random) -> list[Example]:
+        if source in self._pools:
+            return rng.choices(self._pools[source], k=count)
+        if source in self._single_turns:
+            return [s.play(rng)[0] for s in rng.choices(self._single_turns[source], k=count)]
+        # A script's rarest choices may need a word that the play did not say.
+        return list(islice(filter(is_reachable, self._dialogue_turns(source, rng)), count))
+
+    def _dialogue_turns(self, source: str, rng: Random) -> Iterator[Example]:
+        """Every turn of one random dialogue after another, but for most complete opening turns."""
+        while True:
+            if source == "frames":
+                played = frames.improvise(self._kinds, rng)
+            else:
+                played = rng.choice(self._dialogues).play(rng)
+            if rng.random() < HISTORY_AS_REWRITTEN:
+                played = _with_rewritten_histories(played)
+            for example in played:
+                kept_opening = source == "frames" and rng.random() < FRAME_OPENINGS
+                if example.history and rng.random() < RESTATED:
+                    yield replace(example, utterance=example.rewrite)
+                elif example.history or example.utterance != example.rewrite or kept_opening:
+                    yield example
+
+
+def _with_rewritten_histories(dialogue: list[Example]) -> list[Example]:
+    result = []
+    for example in dialogue:
+        rewrites = (earlier.rewrite for earlier in dialogue)
+        history = tuple(
+            Turn(USER, next(rewrites)) if t.role == USER else t for t in example.history
+        )
+        result.append(histories.if_still_answerable(example, replace(example, history=history)))
+    return result
+
+
+def _augmented(example: Example, source: str, others: Sequence[Example], rng: Random) -> Example:
+    if rng.random() < GRAFTED.get(source, 0):
+        history = rng.choice(others).history
+        if source == "anywhere":
+            example = replace(example, history=history)
+        else:
+            example = histories.grafted(example, history)
+    if rng.random() < RENAMED.get(source, 0):
+        example = swap_names(example, rng)
+    if rng.random() < NEW_NOUNS:
+        example = swap_nouns(example, rng)
+
+    is_search = source == "canard" or example.conversation.startswith("search_")
+    if rng.random() < (USER_TURNS_ONLY_IN_SEARCH if is_search else USER_TURNS_ONLY):
+        example = histories.user_turns_only(example, rng)
+    example = _one_of(HISTORY_SHAPES, example, rng)
+    if example.history and rng.random() < AFTER_OTHER_TALK:
+        example = histories.after_other_talk(example, rng.choice(others), rng)
+
+    if rng.random() < DISFLUENT.get(source, 0) and not example.conversation.startswith(_AS_WRITTEN):
+        example = add_disfluency(example, rng)
+    if rng.random() < COURTESY:
+        example = noise.with_courtesy(example, rng)
+    if rng.random() < TYPOS:
+        example = noise.with_typos(example, rng)
+    return _one_of(STYLES, example, rng)
+
+
+def _one_of(changes: dict[Change, float], example: Example, rng: Random) -> Example:
+    draw = rng.random()
+    for change, share in changes.items():
+        if (draw := draw - share) < 0:
+            return change(example, rng)
+    return example
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if arguments.count < 0:
+        parser.error("--count cannot be negative")
+    try:
+        corpus = Corpus()
+    except DataError as error:
+        raise SystemExit(error) from None
+    for example in corpus.draw(arguments.count, arguments.seed):
+        history = [turn._asdict() for turn in example.history]
+        row = {"history": history, "utterance": example.utterance, "rewrite": example.rewrite}
+        print(json.dumps(row))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,0 @@
-"""Training data: readers, public sets and generators. Nothing here imports Keras."""

@@ -1,0 +1,1 @@
+"""The papers' systems, tables and figures. The resolver imports nothing from here."""

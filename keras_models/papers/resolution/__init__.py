@@ -1,0 +1,1 @@
+"""The GECOR paper's rewriters on CamRest676: table 3."""

@@ -1,0 +1,1 @@
+"""Pages and pictures: the evaluation report, and why a model answered as it did."""
