@@ -52,7 +52,7 @@ $(VENV)/.installed-%: $(ENGINE) | $(VENV)/pyvenv.cfg
 define engine_tests
 	cmake -S . -B build/$(1) -DGECOR_BUILD_TESTS=ON $(2) $(CMAKE_OPTIONS)
 	cmake --build build/$(1) $(if $(3),--target $(3))
-	ctest --test-dir build/$(1) --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(3),-R $(3))
+	cd build/$(1) && ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(3),-R $(3))
 endef
 
 test-engine: $(VENV)/.installed-dev
@@ -65,7 +65,7 @@ test-sanitizers:
 
 # Needs g++-aarch64-linux-gnu and qemu-user.
 test-arm:
-	$(call engine_tests,arm,--toolchain cmake/aarch64-qemu.cmake)
+	$(call engine_tests,arm,-DCMAKE_TOOLCHAIN_FILE=$(abspath cmake/aarch64-qemu.cmake))
 
 # An input that fails is left in tests/fuzz/inputs, where the engine's tests replay it.
 fuzz:

@@ -56,7 +56,11 @@ GECOR_INLINE Vector min(Vector a, Vector b) {
 // Exchanges the lanes that lie `Distance` apart.
 template <int Distance, typename Vector, int... Lane>
 GECOR_INLINE Vector swap_lanes(Vector v, std::integer_sequence<int, Lane...>) {
+#ifdef __clang__
   return __builtin_shufflevector(v, v, (Lane ^ Distance)...);
+#else  // GCC has Clang's builtin only from version 12.
+  return __builtin_shuffle(v, Ints{(Lane ^ Distance)...});
+#endif
 }
 
 template <int Distance = kLanes / 2, typename Vector, typename Combine>
