@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "api/python_input.h"
+#include "api/python_threads.h"
 #include "papers/dialogue_model.h"
 #include "resolve/model.h"
 
@@ -31,11 +32,15 @@ py::list decode(const DialogueModel& model, const std::vector<py::str>& request,
   const Words context_words = from_python(context, input);
   const auto look_up = [&](const Words& belief) {
     const py::gil_scoped_acquire acquire;
-    return count_matches(words_to_python(belief)).cast<int>();
+    const py::list words = words_to_python(belief);
+    PyObject* count =
+        park_at_exit([&] { return PyObject_CallOneArg(count_matches.ptr(), words.ptr()); });
+    if (!count) throw py::error_already_set();
+    return py::reinterpret_steal<py::object>(count).cast<int>();
   };
   DialogueTurn turn;
   {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     turn = model.decode(request_words, context_words, look_up, beam);
   }
   py::list outputs;

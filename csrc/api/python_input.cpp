@@ -1,10 +1,11 @@
 #include "api/python_input.h"
 
 #include <algorithm>
+#include <optional>
 
+#include "api/python_threads.h"
 #include "errors.h"
 #include "resolve/resolver.h"
-#include "text/tokenizer.h"
 
 namespace py = pybind11;
 
@@ -21,22 +22,34 @@ bool is_text(py::handle value) { return PyUnicode_Check(value.ptr()); }
 
 std::string type_name(py::handle value) { return Py_TYPE(value.ptr())->tp_name; }
 
-// A key of a mapping or an attribute of an object; None if there is none.
-py::object field(py::handle item, const char* name) {
-  const bool mapping =
-      PyDict_Check(item.ptr()) ||
-      (!py::hasattr(item, name) && py::hasattr(item, "keys") && py::hasattr(item, "get"));
-  return mapping ? item.attr("get")(name) : py::getattr(item, name, py::none());
+// Nothing unless the value is one of the roles that gecor_infer.messages gives.
+std::optional<Role> role_named(PyObject* name) {
+  if (!name || !PyUnicode_Check(name)) return {};
+  const auto is = [&](const char* role) { return !PyUnicode_CompareWithASCIIString(name, role); };
+  if (is("user")) return Role::kUser;
+  if (is("assistant")) return Role::kAssistant;
+  if (is("system") || is("tool")) return Role::kOther;
+  return {};
 }
 
-[[noreturn]] void refuse(size_t index, const std::string& cause) {
-  throw InputError("history[" + std::to_string(index) + "] " + cause);
+// The role and the content of a pair or a dict, borrowed. Either may be null.
+std::pair<PyObject*, PyObject*> plain_fields(PyObject* item) {
+  if (PyTuple_Check(item) && PyTuple_GET_SIZE(item) == 2)
+    return {PyTuple_GET_ITEM(item, 0), PyTuple_GET_ITEM(item, 1)};
+  // A type may say that the content is reasoning.
+  if (!PyDict_CheckExact(item) || (PyDict_GET_SIZE(item) > 2 && PyDict_GetItemString(item, "type")))
+    return {};
+  return {PyDict_GetItemString(item, "role"), PyDict_GetItemString(item, "content")};
 }
 
-Role role_named(std::string_view name) {
-  static const uint64_t user = word_key("user"), assistant = word_key("assistant");
-  const uint64_t key = word_key(name);
-  return key == user ? Role::kUser : key == assistant ? Role::kAssistant : Role::kOther;
+// gecor_infer.messages.read_message, which gives a pair.
+py::object read_message(py::handle item, size_t index) {
+  const std::string name = "history[" + std::to_string(index) + "]";
+  const py::object reader = checked(park_at_exit([] {
+                              return PyImport_ImportModule("gecor_infer.messages");
+                            })).attr("read_message");
+  return checked(park_at_exit(
+      [&] { return PyObject_CallFunction(reader.ptr(), "Os", item.ptr(), name.c_str()); }));
 }
 
 }  // namespace
@@ -53,30 +66,24 @@ std::string_view PythonInput::text(py::handle string) {
   return bytes;
 }
 
-std::string_view PythonInput::content(py::handle value, size_t index) {
-  if (value.is_none()) return {};
-  if (is_text(value)) return text(value);
-  if (!PyList_Check(value.ptr()) && !PyTuple_Check(value.ptr())) {
-    refuse(index, "has content of type " + type_name(value) + ", not a string or a list of parts");
-  }
-  py::list parts;
-  for (py::handle part : value) {
-    const py::object words =
-        is_text(part) ? py::reinterpret_borrow<py::object>(part) : field(part, "text");
-    if (is_text(words)) parts.append(words);
-  }
-  return text(py::str("\n").attr("join")(parts));
-}
-
 Message PythonInput::message(py::handle item, size_t index, size_t history_size) {
   if (is_text(item))
     return {(history_size - index) % 2 ? Role::kAssistant : Role::kUser, text(item)};
-  const py::object name = field(item, "role");
-  if (!is_text(name)) {
-    refuse(index, "(" + type_name(item) + ") is neither a string nor a message with a role");
+  const auto [name, content] = plain_fields(item.ptr());
+  if (const std::optional<Role> role = role_named(name)) {
+    if (*role == Role::kOther) return {*role, {}};
+    if (content && is_text(content) && PyUnicode_GET_LENGTH(content) > 0)
+      return {*role, text(content)};
   }
-  const Role role = role_named(text(name));
-  return {role, role == Role::kOther ? std::string_view() : content(field(item, "content"), index)};
+  try {
+    const py::tuple message = read_message(item, index);
+    return {role_named(message[0].ptr()).value(), text(message[1])};
+  } catch (const py::error_already_set& error) {
+    // As the engine's own error, it gets the number of its item in a batch.
+    if (!error.matches(py::module_::import("gecor_infer.errors").attr("InputError"))) throw;
+    throw InputError(py::bytes(
+        error.value().attr("args")[py::int_(0)].attr("encode")("utf-8", "backslashreplace")));
+  }
 }
 
 void PythonInput::read(py::handle utterance, py::handle history, int turns, Request& request) {
@@ -92,11 +99,13 @@ void PythonInput::read(py::handle utterance, py::handle history, int turns, Requ
         PyAnySet_Check(items.ptr()) || !py::isinstance<py::iterable>(items)) {
       throw InputError("history must be a list of turns, not " + type_name(items));
     }
-    if (!PySequence_Check(items.ptr())) items = py::list(items);
+    if (!PySequence_Check(items.ptr()))
+      items = checked(park_at_exit([&] { return PySequence_List(items.ptr()); }));
   }
   const size_t size = py::len(items);
   const auto message_at = [&](size_t index) {
-    return message(checked(PySequence_GetItem(items.ptr(), index)), index, size);
+    const auto item = [&] { return PySequence_GetItem(items.ptr(), index); };
+    return message(checked(park_at_exit(item)), index, size);
   };
   select_turns(size, message_at, turns, request);
 }

@@ -20,7 +20,6 @@ class PythonInput {
 
  private:
   Message message(pybind11::handle item, size_t index, size_t history_size);
-  std::string_view content(pybind11::handle value, size_t index);
 
   std::vector<pybind11::object> owners_;
 };

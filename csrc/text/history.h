@@ -13,6 +13,18 @@ enum class Role : uint8_t { kUser, kAssistant, kOther };
 struct Message {
   Role role;
   std::string_view text;
+
+  // The text without the reasoning that a model writes before its reply, closed or cut short.
+  std::string_view said() const {
+    const size_t start = text.find_first_not_of(" \t\r\n");
+    if (role != Role::kAssistant || start == text.npos || text[start] != '<') return text;
+    for (const std::string_view closing : {"</think>", "</thinking>"}) {
+      if (text.compare(start + 1, closing.size() - 2, closing.substr(2)) != 0) continue;
+      const size_t end = text.find(closing, start);
+      return text.substr(end == text.npos ? text.size() : end + closing.size());
+    }
+    return text;
+  }
 };
 
 struct Turn : Message {
@@ -36,7 +48,7 @@ void select_turns(size_t history_size, MessageAt message_at, int count, Request&
   turns.clear();
   const auto spoken = [](const Message& message) {
     return message.role != Role::kOther &&
-           message.text.find_first_not_of(" \t\r\n") != message.text.npos;
+           message.said().find_first_not_of(" \t\r\n") != message.text.npos;
   };
 
   size_t unvisited = history_size;

@@ -75,8 +75,8 @@ def test_alternatives_are_distinct_and_ranked(resolver):
     [
         ((TURN, QUESTION), {}, "history must be a list of turns, not str"),
         ((TURN, MESSAGES[0]), {}, "history must be a list of turns, not dict"),
-        ((TURN, [QUESTION, 7]), {}, "history[1] (int)"),
-        ((TURN, [{"role": "user", "content": 7}]), {}, "history[0] has content of type int"),
+        ((TURN, [QUESTION, 7]), {}, "history[1] is a number"),
+        ((TURN, [{"role": "user", "content": 7}]), {}, "the content of history[0] is a number"),
         ((TURN.encode(),), {}, "the utterance must be a string"),
         ((TURN,), {"beam": 0}, "beam must be from 1 to 100"),
         ((TURN,), {"beam": 2.0}, "beam must be a whole number"),
