@@ -48,6 +48,16 @@ $(VENV)/.installed-%: $(ENGINE) | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ $(VENV)/.installed
 
+# pip does not carry doctest. Where it is not installed, Debian's package is unpacked here.
+APT := apt-get -qq -o Dir::State::Lists=$(abspath build/doctest/lists) -o Dir::Cache=$(abspath build/doctest)
+build/doctest/found:
+	mkdir -p $(@D)/lists/partial
+	cd $(@D) && $(CXX) -E -include doctest/doctest.h -x c++ /dev/null >/dev/null 2>&1 || \
+		{ $(APT) update && $(APT) download doctest-dev && dpkg -x doctest-dev*.deb .; }
+	@touch $@
+
+bench test-engine test-sanitizers test-arm fuzz: build/doctest/found
+
 # Builds the engine's tests in build/$(1) with the CMake options $(2), and runs them, or only test $(3).
 define engine_tests
 	cmake -S . -B build/$(1) -DGECOR_BUILD_TESTS=ON $(2) $(CMAKE_OPTIONS)

@@ -1,6 +1,6 @@
 # Cross-compiles for ARM64 Linux, and runs the tests under emulation:
 #
-#   apt-get install g++-aarch64-linux-gnu qemu-user
+#   apt-get install doctest-dev g++-aarch64-linux-gnu qemu-user
 #   cmake -B build/arm -DGECOR_BUILD_TESTS=ON -DCMAKE_TOOLCHAIN_FILE=$PWD/cmake/aarch64-qemu.cmake
 #   cmake --build build/arm && cd build/arm && ctest
 set(CMAKE_SYSTEM_NAME Linux)

@@ -1,9 +1,19 @@
-add_library(gecor_check OBJECT check.cpp)
-target_compile_features(gecor_check PUBLIC cxx_std_17)
+# The header is copied, so that a cross-compiler sees it without the rest of the host's.
+find_file(GECOR_DOCTEST doctest/doctest.h HINTS ${PROJECT_SOURCE_DIR}/build/doctest/usr/include
+  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+configure_file(${GECOR_DOCTEST} include/doctest/doctest.h COPYONLY)
+add_library(gecor_doctest INTERFACE)
+target_include_directories(gecor_doctest SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_compile_definitions(gecor_doctest INTERFACE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+
+add_library(gecor_test_main OBJECT main.cpp)
+target_compile_options(gecor_test_main PRIVATE -O1)  # It takes long to compile, and little to run.
+target_link_libraries(gecor_test_main PUBLIC gecor_doctest)
 
 function(gecor_add_test name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE gecor_check gecor_engine)
+  target_link_libraries(${name} PRIVATE gecor_test_main gecor_engine)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
@@ -14,7 +24,7 @@ add_library(gecor_test_support STATIC c_api.cpp ../fuzz/loader.cpp ../fuzz/text.
 target_compile_definitions(gecor_test_support PUBLIC
   GECOR_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_include_directories(gecor_test_support PUBLIC . ../fuzz)
-target_link_libraries(gecor_test_support PUBLIC gecor gecor_engine)
+target_link_libraries(gecor_test_support PUBLIC gecor gecor_doctest gecor_engine)
 
 foreach(name c_api_test loader_test threads_test memory_test)
   gecor_add_test(${name} ${name}.cpp)
@@ -68,5 +78,5 @@ target_include_directories(simulated_avx512_test SYSTEM PRIVATE ${GECOR_SIMDE})
 target_compile_definitions(simulated_avx512_test PRIVATE GECOR_SIMULATE_AVX512)
 # Optimising vectors four times as wide as the registers would take minutes.
 target_compile_options(simulated_avx512_test PRIVATE -O0 -Wno-psabi)
-target_link_libraries(simulated_avx512_test PRIVATE gecor_check)
+target_link_libraries(simulated_avx512_test PRIVATE gecor_test_main)
 add_test(NAME simulated_avx512_test COMMAND simulated_avx512_test)

@@ -1,29 +1,36 @@
 #include "c_api.h"
 
+#include <doctest/doctest.h>
+
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <set>
+#include <sstream>
+#include <stdexcept>
 
-#include "check.h"
 #include "format/crc32.h"
 #include "text/tokenizer.h"
 
 namespace c_api {
 namespace {
 
-void check_text(gecor_text text) { CHECK(text.data && text.data[text.size] == '\0'); }
+void check_text(gecor_text text) {
+  REQUIRE(text.data != nullptr);
+  REQUIRE(text.data[text.size] == '\0');
+}
 
 // The words are the source's, but for the spaces around them and the case of the first letter.
 void check_source(const Conversation& conversation, const gecor_edit& edit) {
   const auto [turn, start, end] = *edit.source;
   const bool own = turn == conversation.history.size();
-  CHECK(own || conversation.history.at(turn).role != GECOR_ROLE_OTHER);
+  REQUIRE((own || conversation.history.at(turn).role != GECOR_ROLE_OTHER));
   const std::string& text = own ? conversation.utterance : conversation.history[turn].text;
-  CHECK(start < end && end <= text.size());
+  REQUIRE(start < end);
+  REQUIRE(end <= text.size());
   const std::string copied = gecor::fold(std::string_view(text).substr(start, end - start));
-  CHECK(gecor::fold(view(edit.text)).find(copied) != std::string::npos);
+  REQUIRE(gecor::fold(view(edit.text)).find(copied) != std::string::npos);
 }
 
 }  // namespace
@@ -47,7 +54,7 @@ const std::vector<Fixture>& fixtures() {
       if (path.extension() != ".gguf") continue;
       found.push_back({path.lexically_relative(GECOR_FIXTURES), read_file(path)});
     }
-    CHECK(!found.empty());
+    REQUIRE(!found.empty());
     return found;
   }();
   return all;
@@ -59,7 +66,7 @@ const std::vector<Model>& resolvers() {
     for (const Fixture& file : fixtures()) {
       if (Model model = load(file.bytes)) loaded.push_back(std::move(model));
     }
-    CHECK(loaded.size() >= 2);
+    REQUIRE(loaded.size() >= 2);
     return loaded;
   }();
   return all;
@@ -69,7 +76,7 @@ std::string fixture(std::string_view name) {
   for (const Fixture& file : fixtures()) {
     if (file.name == name) return file.bytes;
   }
-  check::fail(__FILE__, __LINE__, "no fixture ", name);
+  throw std::invalid_argument("no fixture " + std::string(name));
 }
 
 std::string repaired(std::string bytes) {
@@ -85,21 +92,21 @@ Model load(std::string_view bytes, gecor_error* error) {
   gecor_model* model;
   const gecor_status status = gecor_model_load_memory(bytes.data(), bytes.size(), &model, error);
   const std::string_view message = error->message;
-  CHECK(status == (model ? GECOR_OK : GECOR_ERROR_MODEL));
-  CHECK(message.empty() == (model != nullptr));
-  CHECK(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }));
+  REQUIRE(status == (model ? GECOR_OK : GECOR_ERROR_MODEL));
+  REQUIRE(message.empty() == (model != nullptr));
+  REQUIRE(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }));
   return {model, gecor_model_free};
 }
 
 Workspace new_workspace() {
   gecor_workspace* workspace;
-  CHECK(gecor_workspace_create(&workspace, nullptr) == GECOR_OK);
+  REQUIRE(gecor_workspace_create(&workspace, nullptr) == GECOR_OK);
   return {workspace, gecor_workspace_free};
 }
 
 gecor_options default_options(const Model& model) {
   gecor_options options;
-  CHECK(gecor_options_init(model.get(), &options, sizeof options, nullptr) == GECOR_OK);
+  REQUIRE(gecor_options_init(model.get(), &options, sizeof options, nullptr) == GECOR_OK);
   return options;
 }
 
@@ -115,9 +122,9 @@ const gecor_result& resolve(const Model& model, const Workspace& workspace,
     turns.push_back({role, copy(text), text.size()});
   }
   const gecor_result* result;
-  CHECK(gecor_resolve(model.get(), workspace.get(), copy(conversation.utterance),
-                      conversation.utterance.size(), turns.data(), turns.size(), options, &result,
-                      nullptr) == GECOR_OK);
+  REQUIRE(gecor_resolve(model.get(), workspace.get(), copy(conversation.utterance),
+                        conversation.utterance.size(), turns.data(), turns.size(), options, &result,
+                        nullptr) == GECOR_OK);
   copies.clear();
   check_promises(conversation, *result);
   return *result;
@@ -130,42 +137,47 @@ void check_promises(const Conversation& conversation, const gecor_result& result
   for (size_t i = 0; i < result.edit_count; ++i) {
     const gecor_edit& edit = result.edits[i];
     check_text(edit.text);
-    CHECK(done <= edit.start && edit.start <= edit.end && edit.end <= utterance.size());
-    CHECK(edit.start < edit.end || edit.text.size > 0);
+    REQUIRE(done <= edit.start);
+    REQUIRE(edit.start <= edit.end);
+    REQUIRE(edit.end <= utterance.size());
+    REQUIRE((edit.start < edit.end || edit.text.size > 0));
     if (edit.source) check_source(conversation, edit);
     applied.append(utterance, done, edit.start - done).append(view(edit.text));
     done = edit.end;
   }
   check_text(result.text);
-  CHECK(applied.append(utterance, done) == view(result.text));
-  CHECK(result.changed == (view(result.text) != utterance));
-  CHECK(result.changed == (result.edit_count > 0));
-  CHECK(!result.skipped || !result.changed);
-  CHECK(result.confidence >= 0 && result.confidence <= 1);
-  CHECK(result.skipped != GECOR_SKIPPED_TOO_LONG || result.confidence == 0);
+  REQUIRE(applied.append(utterance, done) == view(result.text));
+  REQUIRE(result.changed == (view(result.text) != utterance));
+  REQUIRE(result.changed == (result.edit_count > 0));
+  REQUIRE((!result.skipped || !result.changed));
+  REQUIRE(result.confidence >= 0);
+  REQUIRE(result.confidence <= 1);
+  REQUIRE((result.skipped != GECOR_SKIPPED_TOO_LONG || result.confidence == 0));
 
   std::set<std::string_view> texts{view(result.text)};
   float ceiling = result.confidence;
   for (size_t i = 0; i < result.alternative_count; ++i) {
     const auto [text, confidence] = result.alternatives[i];
     check_text(text);
-    CHECK(texts.insert(view(text)).second);
-    CHECK(confidence >= 0 && confidence <= ceiling);
+    REQUIRE(texts.insert(view(text)).second);
+    REQUIRE(confidence >= 0);
+    REQUIRE(confidence <= ceiling);
     ceiling = confidence;
   }
 }
 
 std::string spelled_out(const gecor_result& result) {
-  std::string all = check::join(view(result.text), '|', result.confidence, '|', result.skipped);
+  std::ostringstream all;
+  all << std::hexfloat << view(result.text) << '|' << result.confidence << '|' << result.skipped;
   for (size_t i = 0; i < result.edit_count; ++i) {
     const auto [start, end, text, source] = result.edits[i];
-    all += check::join('|', start, ':', end, view(text));
-    if (source) all += check::join('@', source->turn, ':', source->start, ':', source->end);
+    all << '|' << start << ':' << end << view(text);
+    if (source) all << '@' << source->turn << ':' << source->start << ':' << source->end;
   }
   for (size_t i = 0; i < result.alternative_count; ++i) {
-    all += check::join('|', view(result.alternatives[i].text), result.alternatives[i].confidence);
+    all << '|' << view(result.alternatives[i].text) << result.alternatives[i].confidence;
   }
-  return all;
+  return all.str();
 }
 
 }  // namespace c_api

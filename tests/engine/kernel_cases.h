@@ -1,14 +1,16 @@
 // The instruction sets, sizes and numbers that the tests of the kernels share.
 #pragma once
 
+#include <doctest/doctest.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <limits>
 #include <random>
+#include <string>
 #include <vector>
 
-#include "check.h"
 #include "kernels/instruction_sets.h"
 #include "kernels/kernels.h"
 
@@ -36,7 +38,7 @@ template <typename Body>
 void for_each_set_and_size(Body body) {
   for (const Kernels* kernels : kernels_under_test()) {
     for (int size : kSizes) {
-      check::describe(kernels->name, ", size ", size);
+      INFO(std::string(kernels->name), ", size ", size);
       body(*kernels, size);
     }
   }

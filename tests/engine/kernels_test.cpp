@@ -16,15 +16,15 @@ void check_softmax(const Kernels& kernels, const Values& scores) {
 
   Values probabilities = scores;
   const float log_sum = kernels.softmax(probabilities.data(), scores.size());
-  CHECK_NEAR(log_sum, peak + std::log(sum), 1e-6 + 1e-7 * std::abs(peak));
+  REQUIRE(std::abs(log_sum - (peak + std::log(sum))) <= 1e-6 + 1e-7 * std::abs(peak));
   for (size_t i = 0; i < scores.size(); ++i) {
     const double expected = std::exp(scores[i] - peak) / sum;
-    CHECK_NEAR(probabilities[i], expected, 2e-6 * expected + 1e-34);
-    if (scores[i] == -kInf) CHECK(probabilities[i] == 0);
+    REQUIRE(std::abs(probabilities[i] - expected) <= 2e-6 * expected + 1e-34);
+    if (scores[i] == -kInf) REQUIRE(probabilities[i] == 0);
   }
 }
 
-TEST(gru_gates_follow_the_keras_equations_in_place_or_not) {
+TEST_CASE("gru gates follow the keras equations in place or not") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float limit : {3.0f, 1e30f}) {
       const Values x = random_values(3 * size, limit), h = random_values(3 * size, 3);
@@ -34,15 +34,15 @@ TEST(gru_gates_follow_the_keras_equations_in_place_or_not) {
         const double z = sigmoid(double{x[i]} + h[i]);
         const double r = sigmoid(double{x[size + i]} + h[size + i]);
         const double candidate = std::tanh(x[2 * size + i] + r * h[2 * size + i]);
-        CHECK_NEAR(next[i], z * state[i] + (1 - z) * candidate, 1.5e-6);
+        REQUIRE(std::abs(next[i] - (z * state[i] + (1 - z) * candidate)) <= 1.5e-6);
       }
       kernels.gru_gates(x.data(), Values(h).data(), state.data(), size, state.data());
-      CHECK(state == next);
+      REQUIRE(state == next);
     }
   });
 }
 
-TEST(scores_match_plain_sums_and_ignore_the_other_rows) {
+TEST_CASE("scores match plain sums and ignore the other rows") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (int count : {1, 4, 11}) {
       const int stride = size + 3;
@@ -59,20 +59,20 @@ TEST(scores_match_plain_sums_and_ignore_the_other_rows) {
           expected_dot += double{key[j]} * query[j];
           expected_additive += v[j] * std::tanh(double{key[j]} + query[j]);
         }
-        CHECK_NEAR(dot[i], expected_dot, 1e-5);
-        CHECK_NEAR(additive[i], expected_additive, 1e-5);
+        REQUIRE(std::abs(dot[i] - expected_dot) <= 1e-5);
+        REQUIRE(std::abs(additive[i] - expected_additive) <= 1e-5);
 
         float alone;
         kernels.dot_scores(key, stride, 1, query.data(), size, &alone);
-        CHECK(alone == dot[i]);
+        REQUIRE(alone == dot[i]);
         kernels.additive_scores(key, stride, 1, query.data(), v.data(), size, &alone);
-        CHECK(alone == additive[i]);
+        REQUIRE(alone == additive[i]);
       }
     }
   });
 }
 
-TEST(weighted_sum_matches_a_plain_sum) {
+TEST_CASE("weighted sum matches a plain sum") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (int count : {1, 2, 21}) {
       const int stride = size + 3;
@@ -82,13 +82,13 @@ TEST(weighted_sum_matches_a_plain_sum) {
       for (int j = 0; j < size; ++j) {
         double expected = 0;
         for (int i = 0; i < count; ++i) expected += double{weights[i]} * values[i * stride + j];
-        CHECK_NEAR(sum[j], expected, 3e-6);
+        REQUIRE(std::abs(sum[j] - expected) <= 3e-6);
       }
     }
   });
 }
 
-TEST(softmax_matches_plain_exponentials_at_any_offset) {
+TEST_CASE("softmax matches plain exponentials at any offset") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float offset : {0.0f, -1000.0f, 1000.0f}) {
       Values scores = random_values(size, 8);
@@ -99,14 +99,14 @@ TEST(softmax_matches_plain_exponentials_at_any_offset) {
   });
 }
 
-TEST(softmax_keeps_the_relative_accuracy_of_small_probabilities) {
+TEST_CASE("softmax keeps the relative accuracy of small probabilities") {
   for (const Kernels* kernels : kernels_under_test()) {
-    check::describe(kernels->name);
+    INFO(std::string(kernels->name));
     for (float score = 0; score > -110; score -= 0.037f) check_softmax(*kernels, {score, 0});
   }
 }
 
-TEST(softmax_gives_masked_scores_exactly_zero) {
+TEST_CASE("softmax gives masked scores exactly zero") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     Values scores = random_values(size, 8);
     for (int i = 1; i < size; i += 2) scores[i] = -kInf;
@@ -117,18 +117,18 @@ TEST(softmax_gives_masked_scores_exactly_zero) {
   });
 }
 
-TEST(tanh_is_accurate_everywhere) {
+TEST_CASE("tanh is accurate everywhere") {
   Values inputs = {kInf, -kInf, kHuge, -kHuge, 1e-42f, 0};
   for (float x = -12; x < 12; x += 0.001f) inputs.push_back(x);
   for_each_set_and_size([&](const Kernels& kernels, int size) {
     const Values x = size == kSizes[0] ? inputs : random_values(size, 4);
     Values y = x;
     kernels.tanh(y.data(), y.size());
-    for (size_t i = 0; i < x.size(); ++i) CHECK_NEAR(y[i], std::tanh(double{x[i]}), 5e-7);
+    for (size_t i = 0; i < x.size(); ++i) REQUIRE(std::abs(y[i] - std::tanh(double{x[i]})) <= 5e-7);
   });
 }
 
-TEST(rows_are_added_once_to_each_element) {
+TEST_CASE("rows are added once to each element") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     const Values start = random_values(size), row = random_values(size);
     const std::vector<int8_t> integers = random_int8(size);
@@ -136,35 +136,36 @@ TEST(rows_are_added_once_to_each_element) {
     kernels.add(row.data(), size, sum.data());
     kernels.add_int8(integers.data(), 0.01f, size, scaled_sum.data());
     for (int i = 0; i < size; ++i) {
-      CHECK(sum[i] == start[i] + row[i]);
-      CHECK_NEAR(scaled_sum[i], start[i] + 0.01 * integers[i], 3e-7);
+      REQUIRE(sum[i] == start[i] + row[i]);
+      REQUIRE(std::abs(scaled_sum[i] - (start[i] + 0.01 * integers[i])) <= 3e-7);
     }
   });
 }
 
-TEST(argmax_finds_the_first_of_equal_values) {
+TEST_CASE("argmax finds the first of equal values") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float peak : {-5.0f, 0.0f, kInf}) {
       Values values = random_values(size);
       for (float& value : values) value -= 10;
       for (int first = size - 1; first >= 0; --first) {
         values[first] = peak;
-        CHECK(kernels.argmax(values.data(), size) == first);
+        REQUIRE(kernels.argmax(values.data(), size) == first);
       }
     }
   });
 }
 
-TEST(argmax_passes_over_nan_and_always_gives_a_valid_index) {
+TEST_CASE("argmax passes over nan and always gives a valid index") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
-    for (float extreme : kExtremes) CHECK(kernels.argmax(Values(size, extreme).data(), size) == 0);
+    for (float extreme : kExtremes)
+      REQUIRE(kernels.argmax(Values(size, extreme).data(), size) == 0);
     Values values(size, kNan);
     values[size / 2] = -kInf;
-    CHECK(kernels.argmax(values.data(), size) == size / 2);
+    REQUIRE(kernels.argmax(values.data(), size) == size / 2);
   });
 }
 
-TEST(an_extreme_value_reaches_only_the_results_that_depend_on_it) {
+TEST_CASE("an extreme value reaches only the results that depend on it") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float extreme : kExtremes) {
       const Values ones(3 * size, 1.0f);
@@ -172,19 +173,21 @@ TEST(an_extreme_value_reaches_only_the_results_that_depend_on_it) {
       rows[size / 2] = extreme;
 
       kernels.dot_scores(rows.data(), size, 3, ones.data(), size, scores.data());
-      CHECK(std::isnan(extreme) ? std::isnan(scores[0]) : scores[0] == extreme);
-      CHECK(scores[1] == 0 && scores[2] == 0);
+      REQUIRE((std::isnan(extreme) ? std::isnan(scores[0]) : scores[0] == extreme));
+      REQUIRE(scores[1] == 0);
+      REQUIRE(scores[2] == 0);
 
       kernels.additive_scores(rows.data(), size, 3, ones.data(), ones.data(), size, scores.data());
-      CHECK(std::isnan(scores[0]) == std::isnan(extreme) && std::isfinite(scores[1]));
+      REQUIRE(std::isnan(scores[0]) == std::isnan(extreme));
+      REQUIRE(std::isfinite(scores[1]));
 
       kernels.weighted_sum(rows.data(), size, 3, ones.data(), size, out.data());
-      for (int i = 0; i < size; ++i) CHECK(out[i] == rows[i] || std::isnan(rows[i]));
+      for (int i = 0; i < size; ++i) REQUIRE((out[i] == rows[i] || std::isnan(rows[i])));
 
       kernels.gru_gates(rows.data(), Values(ones).data(), ones.data(), size, out.data());
-      for (int i = 0; i < size; ++i) CHECK(std::isnan(out[i]) == std::isnan(rows[i]));
+      for (int i = 0; i < size; ++i) REQUIRE(std::isnan(out[i]) == std::isnan(rows[i]));
 
-      CHECK(std::isnan(kernels.softmax(rows.data(), 3 * size)) == !(extreme < kInf));
+      REQUIRE(std::isnan(kernels.softmax(rows.data(), 3 * size)) == !(extreme < kInf));
     }
   });
 }

@@ -68,7 +68,7 @@ double quantisation_step(const float* x, int size) {
   return bound / 127;
 }
 
-TEST(products_match_a_plain_loop_and_leave_the_gaps_between_rows_alone) {
+TEST_CASE("products match a plain loop and leave the gaps between rows alone") {
   for_each_set_and_shape([](const Kernels& kernels, const Weights& weights) {
     const int count = 7, x_stride = weights.inputs + 3, y_stride = weights.outputs + 2;
     const Values x = random_rows(count, weights.inputs, x_stride);
@@ -79,20 +79,20 @@ TEST(products_match_a_plain_loop_and_leave_the_gaps_between_rows_alone) {
         const float* row = &x[i / y_stride * x_stride];
         const int output = i % y_stride;
         if (output >= weights.outputs) {
-          CHECK(std::isnan(y[i]));
+          REQUIRE(std::isnan(y[i]));
           continue;
         }
         // Rounding errors of up to half a step add like a random walk: this is six deviations.
         double norm = 0;
         for (int j = 0; j < weights.inputs; ++j) norm += std::pow(weights.at(output, j), 2);
         const double noise = 6 * quantisation_step(row, weights.inputs) * std::sqrt(norm / 12);
-        CHECK_NEAR(y[i], weights.expected(row, output), 2e-5 + (int8 ? noise : 0));
+        REQUIRE(std::abs(y[i] - weights.expected(row, output)) <= 2e-5 + (int8 ? noise : 0));
       }
     }
   });
 }
 
-TEST(a_row_gives_the_same_bits_among_any_number_of_rows) {
+TEST_CASE("a row gives the same bits among any number of rows") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     const Weights weights{size, 21};
     const Values x = random_values(13 * weights.inputs);
@@ -101,13 +101,13 @@ TEST(a_row_gives_the_same_bits_among_any_number_of_rows) {
       const Values all = outputs_of(layer, x);
       for (int count = 1; count < 13; ++count) {
         const Values last = outputs_of(layer, Values(x.end() - count * weights.inputs, x.end()));
-        CHECK(same_bits(last.data(), &all[all.size() - last.size()], last.size()));
+        REQUIRE(same_bits(last.data(), &all[all.size() - last.size()], last.size()));
       }
     }
   });
 }
 
-TEST(quantising_rounds_to_the_nearest_step) {
+TEST_CASE("quantising rounds to the nearest step") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float limit : {1e-20f, 1.0f, 1e37f}) {
       const Values x = random_values(size, limit);
@@ -117,19 +117,19 @@ TEST(quantising_rounds_to_the_nearest_step) {
       kernels.quantise(x.data(), size, 1, size, words.data(), &summary);
 
       const double step = quantisation_step(x.data(), size);
-      CHECK_NEAR(summary.scale, step, 1e-6 * step);
+      REQUIRE(std::abs(summary.scale - step) <= 1e-6 * step);
       const auto* integers = reinterpret_cast<const int8_t*>(words.data());
       int sum = 0;
       for (int i = 0; i < 16 * groups; ++i) {
-        CHECK_NEAR(integers[i], i < size ? x[i] / step : 0, 0.5001);
+        REQUIRE(std::abs(integers[i] - (i < size ? x[i] / step : 0)) <= 0.5001);
         sum += integers[i];
       }
-      CHECK(summary.sum == static_cast<uint32_t>(sum));
+      REQUIRE(summary.sum == static_cast<uint32_t>(sum));
     }
   });
 }
 
-TEST(the_largest_int8_products_are_exact) {
+TEST_CASE("the largest int8 products are exact") {
   // Each has a scale of 1. Halves round up, to the most that a pair (128) or a group (258) can
   // hold.
   const Values patterns[] = {
@@ -152,23 +152,23 @@ TEST(the_largest_int8_products_are_exact) {
         rounded[i] = std::round(x[i] = pattern[i % pattern.size()]);
       }
       const Values y = outputs_of(layer, x);
-      for (int i = 0; i < 4; ++i) CHECK(y[i] == weights.expected(rounded.data(), i));
+      for (int i = 0; i < 4; ++i) REQUIRE(y[i] == weights.expected(rounded.data(), i));
     }
   });
 }
 
-TEST(int8_sums_are_the_same_on_every_instruction_set) {
+TEST_CASE("int8 sums are the same on every instruction set") {
   for_each_set_and_shape([](const Kernels& kernels, const Weights& weights) {
     // Without a bias there is no last addition for some sets to fuse and others not.
     const MatrixView view{weights.outputs, weights.inputs, nullptr, weights.integers.data(),
                           weights.scales.data()};
     const Values x = random_values(7 * weights.inputs);
-    CHECK(outputs_of({view, nullptr, kernels}, x) ==
-          outputs_of({view, nullptr, kPortableKernels}, x));
+    REQUIRE(outputs_of({view, nullptr, kernels}, x) ==
+            outputs_of({view, nullptr, kPortableKernels}, x));
   });
 }
 
-TEST(an_extreme_input_affects_only_its_own_row) {
+TEST_CASE("an extreme input affects only its own row") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     const Weights weights{5, size};
     for (bool int8 : {false, true}) {
@@ -179,9 +179,9 @@ TEST(an_extreme_input_affects_only_its_own_row) {
           Values changed = x;
           std::fill(&changed[first], &changed[size], extreme);
           const Values y = outputs_of(layer, changed);
-          CHECK(same_bits(&y[5], &usual[5], 5));
-          if (!std::isfinite(extreme)) CHECK(!std::isfinite(y[0]));
-          if (first == 0 && std::abs(extreme) < 1) CHECK(same_bits(&y[0], &weights.bias[0], 5));
+          REQUIRE(same_bits(&y[5], &usual[5], 5));
+          if (!std::isfinite(extreme)) REQUIRE(!std::isfinite(y[0]));
+          if (first == 0 && std::abs(extreme) < 1) REQUIRE(same_bits(&y[0], &weights.bias[0], 5));
         }
       }
     }

@@ -1,9 +1,11 @@
+#include <doctest/doctest.h>
+
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
 #include "c_api.h"
-#include "check.h"
 #include "errors.h"
 #include "targets.h"
 #include "text/tokenizer.h"
@@ -19,11 +21,13 @@ template <typename Body>
 void for_each_damaged(Body body) {
   const char* variable = std::getenv("GECOR_DAMAGE_STRIDE");
   const size_t stride = variable ? std::stoul(variable) : 127;
-  for (auto [name, bytes] : fixtures()) {
-    const size_t step = name == "v1/span.gguf" ? stride : std::max<size_t>(8 * stride + 1, 2003);
+  for (const Fixture& file : fixtures()) {
+    std::string bytes = file.bytes;
+    const size_t step =
+        file.name == "v1/span.gguf" ? stride : std::max<size_t>(8 * stride + 1, 2003);
     for (size_t way = 0; way < 255 * bytes.size(); way += step) {
       const size_t at = way / 255, flip = 1 + way % 255;
-      check::describe(name, ": byte ", at, " ^ ", flip);
+      INFO(file.name, ": byte ", at, " ^ ", flip);
       bytes[at] ^= flip;
       body(bytes);
       bytes[at] ^= flip;
@@ -35,7 +39,7 @@ void for_each_damaged(Body body) {
 template <typename T>
 std::string patched(std::string_view landmark, int offset, T value) {
   std::string bytes = fixture("v1/span.gguf");
-  CHECK(bytes.find(landmark) != bytes.npos);
+  REQUIRE(bytes.find(landmark) != bytes.npos);
   std::memcpy(&bytes[bytes.find(landmark) + landmark.size() + offset], &value, sizeof value);
   return bytes;
 }
@@ -43,8 +47,9 @@ std::string patched(std::string_view landmark, int offset, T value) {
 void check_refused(const std::string& bytes, std::string_view cause) {
   gecor_error error;
   const Model model = load(repaired(bytes), &error);
-  check::describe(cause, ", not: ", error.message);
-  CHECK(!model && std::string_view(error.message).find(cause) != std::string_view::npos);
+  INFO(cause, ", not: ", std::string(error.message));
+  REQUIRE(!model);
+  REQUIRE(std::string_view(error.message).find(cause) != std::string_view::npos);
 }
 
 // After a key come its type and its value, or a list's type, length and first string.
@@ -54,28 +59,30 @@ constexpr int kColumns = 4, kRows = 12, kType = 20, kOffset = 24;
 
 }  // namespace
 
-TEST(every_truncation_is_refused) {
+TEST_CASE("every truncation is refused") {
   const std::string bytes = fixture("v1/span.gguf");
   for (size_t size = 0; size < bytes.size(); ++size) {
-    check::describe(size, " bytes");
-    CHECK(!load(std::string_view(bytes).substr(0, size)));
+    INFO(size, " bytes");
+    REQUIRE(!load(std::string_view(bytes).substr(0, size)));
     fuzz_loader(std::string_view(bytes).substr(0, size));
   }
 }
 
-TEST(a_changed_byte_is_refused) {
-  for_each_damaged([](const std::string& bytes) { CHECK(!load(bytes)); });
+TEST_CASE("a changed byte is refused") {
+  for_each_damaged([](const std::string& bytes) { REQUIRE(!load(bytes)); });
 }
 
-TEST(a_changed_byte_under_a_good_checksum_works_or_is_refused) { for_each_damaged(fuzz_loader); }
+TEST_CASE("a changed byte under a good checksum works or is refused") {
+  for_each_damaged(fuzz_loader);
+}
 
-TEST(a_file_from_a_newer_release_says_to_upgrade) {
+TEST_CASE("a file from a newer release says to upgrade") {
   check_refused(patched("GGUF", 0, uint32_t{4}), "upgrade");
   check_refused(patched("gecor.format_version", kValue, uint32_t{2}), "upgrade");
   check_refused(patched("gecor.architecture", kValue + 8, 'z'), "\"zpan\" is unknown");
 }
 
-TEST(huge_counts_are_refused) {
+TEST_CASE("huge counts are refused") {
   for (uint64_t huge : {uint64_t{1} << 31, uint64_t{1} << 32, uint64_t{1} << 62, UINT64_MAX}) {
     check_refused(patched("GGUF", 4, huge), "too many entries");
     check_refused(patched("GGUF", 12, huge), "too many entries");
@@ -87,7 +94,7 @@ TEST(huge_counts_are_refused) {
   }
 }
 
-TEST(settings_out_of_range_are_refused_by_name) {
+TEST_CASE("settings out of range are refused by name") {
   for (const char* key : {"gecor.size.encoder", "gecor.size.layers", "gecor.size.affix_buckets",
                           "gecor.window.utterance", "gecor.window.history", "gecor.window.turns",
                           "gecor.decoding.beam", "gecor.decoding.max_steps"}) {
@@ -99,7 +106,7 @@ TEST(settings_out_of_range_are_refused_by_name) {
   }
 }
 
-TEST(shapes_and_types_must_match) {
+TEST_CASE("shapes and types must match") {
   check_refused(patched("gecor.size.embedding", kValue, uint32_t{77}), "is not 42 by 77");
   check_refused(patched("words.weight", kType, uint32_t{1}), "unknown type");
   check_refused(patched("words.weight", -1, 'x'), "words.weight is missing");
@@ -107,11 +114,11 @@ TEST(shapes_and_types_must_match) {
   check_refused(patched("gecor.size.decoder", -7, uint16_t{'e' | 'n' << 8}), "occurs twice");
 }
 
-TEST(a_word_must_be_utf8) {
+TEST_CASE("a word must be utf8") {
   check_refused(patched("gecor.vocabulary", kFirstText, '\xff'), "not UTF-8");
 }
 
-TEST(weights_that_are_not_finite_are_refused) {
+TEST_CASE("weights that are not finite are refused") {
   for (float value : {NAN, INFINITY, -INFINITY}) {
     // The last tensor is a bias, and with its padding it fills the 32 bytes before the checksum.
     std::string bytes = fixture("v1/span.gguf");
@@ -120,17 +127,17 @@ TEST(weights_that_are_not_finite_are_refused) {
   }
 }
 
-TEST(a_model_over_the_limit_is_refused_unread) {
+TEST_CASE("a model over the limit is refused unread") {
   gecor_error error;
-  CHECK(!load({"GGUF", (size_t{1} << 30) + 1}, &error));
-  CHECK(std::string_view(error.message) == "the model is over the limit of 1 GiB");
+  REQUIRE(!load({"GGUF", (size_t{1} << 30) + 1}, &error));
+  REQUIRE(std::string_view(error.message) == "the model is over the limit of 1 GiB");
 }
 
-TEST(words_chosen_to_collide_are_refused) {
+TEST_CASE("words chosen to collide are refused") {
   std::vector<std::string> words;
   for (int i = 0; words.size() < 300; ++i) {
     if (gecor::word_key(std::to_string(i)) % 1024 < 16) words.push_back(std::to_string(i));
   }
   const auto build = [&] { gecor::Vocabulary({words.begin(), words.end()}); };
-  CHECK(check::message_of<gecor::ModelError>(build).find("colliding") != std::string::npos);
+  REQUIRE_THROWS_WITH_AS(build(), doctest::Contains("colliding"), gecor::ModelError);
 }

@@ -1,11 +1,12 @@
 // Replaces operator new, to count what the library allocates and to make allocations fail.
 
+#include <doctest/doctest.h>
+
 #include <cstddef>
 #include <cstdlib>
 #include <new>
 
 #include "c_api.h"
-#include "check.h"
 
 using namespace c_api;
 
@@ -28,14 +29,18 @@ void* allocate(size_t size, size_t alignment) {
 template <typename Reset, typename Call, typename After>
 void starve(Reset reset, Call call, After after_failure) {
   for (size_t allowed = 0;; ++allowed) {
-    check::describe(allowed, " allocations");
+    INFO(allowed, " allocations");
     gecor_error error;
     reset();
     failing_from = allocations + allowed;
     const gecor_status status = call(&error);
     failing_from = SIZE_MAX;
-    if (status == GECOR_OK) return CHECK(allowed > 0);
-    CHECK(status == GECOR_ERROR_MEMORY && std::string_view(error.message) == "out of memory");
+    if (status == GECOR_OK) {
+      REQUIRE(allowed > 0);
+      return;
+    }
+    REQUIRE(status == GECOR_ERROR_MEMORY);
+    REQUIRE(std::string_view(error.message) == "out of memory");
     after_failure();
   }
 }
@@ -67,20 +72,20 @@ void operator delete[](void* block, std::align_val_t) noexcept { std::free(block
 void operator delete(void* block, size_t, std::align_val_t) noexcept { std::free(block); }
 void operator delete[](void* block, size_t, std::align_val_t) noexcept { std::free(block); }
 
-TEST(a_failed_allocation_while_loading_is_an_error) {
+TEST_CASE("a failed allocation while loading is an error") {
   for (const char* path : {GECOR_FIXTURES "/v1/span.gguf", GECOR_FIXTURES "/v1/copy.gguf"}) {
     gecor_model* model;
     starve([] {}, [&](gecor_error* error) { return gecor_model_load_file(path, &model, error); },
-           [&] { CHECK(!model); });
+           [&] { REQUIRE(!model); });
     gecor_model_free(model);
   }
   gecor_workspace* workspace;
   starve([] {}, [&](gecor_error* error) { return gecor_workspace_create(&workspace, error); },
-         [&] { CHECK(!workspace); });
+         [&] { REQUIRE(!workspace); });
   gecor_workspace_free(workspace);
 }
 
-TEST(a_failed_allocation_while_resolving_is_an_error_that_leaves_the_workspace_usable) {
+TEST_CASE("a failed allocation while resolving is an error that leaves the workspace usable") {
   for (const Model& model : resolvers()) {
     gecor_options options = default_options(model);
     options.alternatives = 2;
@@ -88,32 +93,34 @@ TEST(a_failed_allocation_while_resolving_is_an_error_that_leaves_the_workspace_u
     const std::string expected = spelled_out(resolve(model, workspace, kShard, &options));
     starve([&] { workspace = new_workspace(); },
            [&](gecor_error* error) { return resolve_shard(model, workspace, options, error); },
-           [&] { CHECK(spelled_out(resolve(model, workspace, kShard, &options)) == expected); });
+           [&] { REQUIRE(spelled_out(resolve(model, workspace, kShard, &options)) == expected); });
   }
 }
 
-TEST(a_warm_call_allocates_nothing) {
+TEST_CASE("a warm call allocates nothing") {
   for (const Model& model : resolvers()) {
     const Workspace workspace = new_workspace();
     const gecor_options options = default_options(model);
     for (int call = 0; call < 5; ++call) {
       const size_t before = allocations;
-      CHECK(resolve_shard(model, workspace, options, nullptr) == GECOR_OK);
-      CHECK(call < 2 || allocations == before);
+      const gecor_status status = resolve_shard(model, workspace, options, nullptr);
+      const size_t made = allocations - before;
+      REQUIRE(status == GECOR_OK);
+      if (call >= 2) REQUIRE(made == 0);
     }
   }
 }
 
-TEST(memory_stays_in_proportion_to_the_file_whatever_its_header_claims) {
+TEST_CASE("memory stays in proportion to the file whatever its header claims") {
   const std::string original = fixture("v1/span.gguf");
   const size_t header_size = original.rfind("decoder.") + 64;
   for (size_t at = 0; at < header_size; ++at) {
     std::string bytes = original;
     bytes[at] = 0x0f;
     bytes = repaired(bytes);
-    check::describe("byte ", at);
+    INFO("byte ", at);
     const size_t before = bytes_allocated;
     load(bytes);
-    CHECK(bytes_allocated - before < 16 * bytes.size());
+    REQUIRE(bytes_allocated - before < 16 * bytes.size());
   }
 }

@@ -1,8 +1,10 @@
 // A rewrite reads as a person would write it, whichever words a decoder chose.
 
-#include <sstream>
+#include <doctest/doctest.h>
 
-#include "check.h"
+#include <sstream>
+#include <stdexcept>
+
 #include "text/edits.h"
 
 namespace gecor {
@@ -17,16 +19,16 @@ int locate(const Window& window, std::string word) {
     const int position = (window.utterance_start() + i) % window.size();
     if (window[position].text == word && --wanted == 0) return position;
   }
-  check::fail(__FILE__, __LINE__, "the window has no ", word);
+  throw std::invalid_argument("the window has no " + word);
 }
 
 // `answer` lists the decoder's words, with spaces between them; "+word" is a generated one.
 void expect(std::string_view earlier, std::string_view utterance, const std::string& answer,
             std::string_view expected) {
-  check::describe(utterance, " as ", answer);
+  INFO(utterance, " as ", answer);
   const Request request{utterance, 1, {{{Role::kUser, earlier}, 0, 0, true}}};
   Window window;
-  CHECK(window.read(request, {128, 144, 12, 40, 80, 28}));
+  REQUIRE(window.read(request, {128, 144, 12, 40, 80, 28}));
   std::vector<OutputWord> words;
   std::istringstream stream(answer);
   size_t at = 0;
@@ -37,18 +39,18 @@ void expect(std::string_view earlier, std::string_view utterance, const std::str
   }
   Rewrite rewrite;
   Renderer().render(window, words, Vocabulary({"the", "cheap", "new", "can"}), rewrite);
-  if (rewrite.text != expected) check::fail(__FILE__, __LINE__, "got \"", rewrite.text, "\"");
+  REQUIRE(rewrite.text == expected);
 
   std::string edited(utterance);
   for (auto edit = rewrite.edits.rbegin(); edit != rewrite.edits.rend(); ++edit) {
     edited.replace(edit->start, edit->end - edit->start, rewrite.text, edit->text_start,
                    edit->text_end - edit->text_start);
   }
-  CHECK(edited == expected);
-  CHECK(rewrite.edits.empty() == (utterance == expected));
+  REQUIRE(edited == expected);
+  REQUIRE(rewrite.edits.empty() == (utterance == expected));
 }
 
-TEST(a_possessive_clings_to_its_name) {
+TEST_CASE("a possessive clings to its name") {
   expect("Who was Ada?", "What was her job?", "What was Ada +'s job ?", "What was Ada's job?");
   expect("Who was Ada?", "Her job?", "Ada +'s job ?", "Ada's job?");
   expect("Ada’s book", "Is it hers?", "Is it Ada ’s ?", "Is it Ada’s?");
@@ -56,14 +58,14 @@ TEST(a_possessive_clings_to_its_name) {
   expect("the Shard", "I hear it's tall", "I hear the Shard 's tall", "I hear the Shard's tall");
 }
 
-TEST(a_deletion_leaves_no_doubled_space) {
+TEST_CASE("a deletion leaves no doubled space") {
   expect("Hi", "a um table", "a table", "a table");
   expect("Hi", "a table um", "a table", "a table");
   expect("Hi", "um a table", "a table", "a table");
   expect("Hi", "a table um?", "a table ?", "a table?");
 }
 
-TEST(a_deletion_leaves_no_stray_comma) {
+TEST_CASE("a deletion leaves no stray comma") {
   expect("Hi", "Um, book it.", ", book it .", "Book it.");
   expect("Hi", "Book it, um.", "Book it , .", "Book it.");
   expect("Hi", "Book it, um", "Book it ,", "Book it");
@@ -72,14 +74,14 @@ TEST(a_deletion_leaves_no_stray_comma) {
   expect("Hi", "Fine. Um, book it.", "Fine . book it .#2", "Fine. Book it.");
 }
 
-TEST(the_users_own_commas_stay) {
+TEST_CASE("the users own commas stay") {
   expect("Oslo", ", to there,", ", to Oslo ,#2", ", to Oslo,");
   expect("Oslo", "Yes,, there", "Yes , ,#2 Oslo", "Yes,, Oslo");
   expect("Acme Inc. sells it", "If they, too, do", "If Acme Inc . , too ,#2 do",
          "If Acme Inc., too, do");
 }
 
-TEST(a_sentence_that_began_with_a_capital_still_does) {
+TEST_CASE("a sentence that began with a capital still does") {
   expect("about the Shard", "It is tall.", "the Shard is tall .", "The Shard is tall.");
   expect("about the Shard", "it is tall", "the Shard is tall", "the Shard is tall");
   expect("about the Shard", "Ok. It is", "Ok . the Shard is", "Ok. The Shard is");
@@ -87,7 +89,7 @@ TEST(a_sentence_that_began_with_a_capital_still_does) {
   expect("Hi", "Oslo?", "+and Oslo ?", "And Oslo?");
 }
 
-TEST(only_a_common_word_loses_its_capital_inside_a_sentence) {
+TEST_CASE("only a common word loses its capital inside a sentence") {
   expect("Cheap food", "I want that", "I want Cheap food", "I want cheap food");
   expect("Oslo is far", "I go there", "I go +to Oslo", "I go to Oslo");
   expect("New York is far", "I go there", "I go +to New York", "I go to New York");
@@ -95,7 +97,7 @@ TEST(only_a_common_word_loses_its_capital_inside_a_sentence) {
   expect("Hi", "Can we?", "+and Can we ?", "And can we?");
 }
 
-TEST(names_are_copied_as_written) {
+TEST_CASE("names are copied as written") {
   expect("my iPhone", "It broke", "iPhone broke", "iPhone broke");
   expect("see example.com/a", "It is down", "example.com/a is down", "example.com/a is down");
   expect("at Ben & Jerry's", "Open there?", "Open at Ben & Jerry 's ?", "Open at Ben & Jerry's?");
@@ -104,22 +106,22 @@ TEST(names_are_copied_as_written) {
          "How tall (is the Shard)?");
 }
 
-TEST(the_layout_outside_the_edits_stays) {
+TEST_CASE("the layout outside the edits stays") {
   expect("Oslo", "  go  to there\n\nnow\t", "go to Oslo now", "  go  to Oslo\n\nnow\t");
   expect("Hi", "had  had, uh-huh ,\"um\"", "had had#2 , uh-huh ,#2 \" um \"#2",
          "had  had, uh-huh ,\"um\"");
 }
 
-TEST(chinese_gets_no_spaces) {
+TEST_CASE("chinese gets no spaces") {
   expect("我用iPhone和微信", "它好吗", "微 信 和 iPhone 好 吗", "微信和iPhone好吗");
 }
 
-TEST(a_chinese_name_in_an_english_turn_keeps_the_spaces_around_it) {
+TEST_CASE("a chinese name in an english turn keeps the spaces around it") {
   expect("Visit 东京", "Is it far?", "Is 东 京 far ?", "Is 东京 far?");
   expect("Visit 东京", "Where is it?", "Where is 东 京 ?", "Where is 东京?");
 }
 
-TEST(an_answer_without_words_leaves_the_turn_alone) {
+TEST_CASE("an answer without words leaves the turn alone") {
   expect("Hi", "Um, er.", ", .", "Um, er.");
   expect("Hi", "Um", "", "Um");
 }

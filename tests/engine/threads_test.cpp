@@ -1,7 +1,8 @@
+#include <doctest/doctest.h>
+
 #include <future>
 
 #include "c_api.h"
-#include "check.h"
 #include "resolve/batch.h"
 
 using namespace c_api;
@@ -24,7 +25,7 @@ std::string answer_all(const Model& model) {
 
 }  // namespace
 
-TEST(threads_share_a_model_while_others_load_their_own) {
+TEST_CASE("threads share a model while others load their own") {
   for (const Fixture& file : fixtures()) {
     const Model shared = load(file.bytes);
     if (!shared) continue;
@@ -35,11 +36,11 @@ TEST(threads_share_a_model_while_others_load_their_own) {
       }));
     }
     const std::string expected = answer_all(shared);
-    for (auto& thread : threads) CHECK(thread.get() == expected);
+    for (auto& thread : threads) REQUIRE(thread.get() == expected);
   }
 }
 
-TEST(a_batch_gives_the_same_answers_on_any_number_of_threads) {
+TEST_CASE("a batch gives the same answers on any number of threads") {
   const gecor::Model model(gecor::copy_model_bytes(fixture("v1/span.gguf")));
   const gecor::Turn earlier{{gecor::Role::kUser, kShard.history[0].text}, 0, 0, true};
   std::vector<gecor::Request> requests;
@@ -52,7 +53,8 @@ TEST(a_batch_gives_the_same_answers_on_any_number_of_threads) {
     for (size_t i = 0; i < requests.size(); ++i) {
       gecor::Result alone;
       workspace.resolve(model, requests[i], model.defaults, alone);
-      CHECK(results.at(i).text == alone.text && results[i].confidence == alone.confidence);
+      REQUIRE(results.at(i).text == alone.text);
+      REQUIRE(results[i].confidence == alone.confidence);
     }
   }
 }

@@ -1,5 +1,6 @@
+#include <doctest/doctest.h>
+
 #include "c_api.h"
-#include "check.h"
 #include "errors.h"
 #include "papers/dialogue_model.h"
 #include "papers/responder.h"
@@ -29,14 +30,14 @@ void fuzz_loader(std::string_view input) {
     static const Workspace workspace = new_workspace();
     gecor_options options = default_options(model);
     options.alternatives = input.back() & 1;  // The old checksum is free for this.
-    CHECK(gecor::valid_utf8(view(resolve(model, workspace, kShard, &options).text)));
+    REQUIRE(gecor::valid_utf8(view(resolve(model, workspace, kShard, &options).text)));
   } else if (const auto responder = load_as<gecor::Responder>(bytes)) {
     for (const gecor::Reply& reply : responder->respond({"hi", "hello", "a table please"}, true)) {
-      CHECK(gecor::valid_utf8(reply.text));
+      REQUIRE(gecor::valid_utf8(reply.text));
     }
   } else if (const auto dialogue = load_as<gecor::DialogueModel>(bytes)) {
     const auto look_up = [](const gecor::Words& belief) { return static_cast<int>(belief.size()); };
     const auto turn = dialogue->decode({"cheap", "zzz"}, {"thai", "food"}, look_up, {});
-    for (std::string_view word : turn.reply.words) CHECK(gecor::valid_utf8(word));
+    for (std::string_view word : turn.reply.words) REQUIRE(gecor::valid_utf8(word));
   }
 }

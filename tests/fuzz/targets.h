@@ -1,4 +1,4 @@
-// What the fuzzers run on each input. A broken promise is an exception.
+// What the fuzzers run on each input. A broken promise fails one of doctest's assertions.
 #pragma once
 
 #include <string_view>

@@ -1,8 +1,9 @@
+#include <doctest/doctest.h>
+
 #include <random>
 
 #include "api/c_result.h"
 #include "c_api.h"
-#include "check.h"
 #include "targets.h"
 #include "text/features.h"
 
@@ -46,12 +47,12 @@ void render_at_random(const Conversation& conversation, unsigned seed) {
   gecor::select_turns(conversation.history.size(), message_at, limits.turns, request);
   gecor::Window window;
   if (!window.read(request, limits) || window.size() == 1) return;
-  CHECK(window.utterance_start() <= limits.history);
+  REQUIRE(window.utterance_start() <= limits.history);
 
   std::vector<gecor::Features> features(window.size());
   gecor::extract_features(window, 7, features.data());
   for (const gecor::Features& rows : features) {
-    for (int row : rows) CHECK(row < gecor::feature_rows(7));
+    for (int row : rows) REQUIRE(row < gecor::feature_rows(7));
   }
 
   constexpr std::string_view kGenerated[] = {"the", ",", "?", "'s", "I", "é", "", " a b ", "中"};
@@ -86,6 +87,6 @@ void fuzz_text(std::string_view input) {
   static const Workspace used = new_workspace();
   const std::string answer = spelled_out(resolve(model, used, conversation, &options));
   if (choice < 16) {
-    CHECK(answer == spelled_out(resolve(model, new_workspace(), conversation, &options)));
+    REQUIRE(answer == spelled_out(resolve(model, new_workspace(), conversation, &options)));
   }
 }
