@@ -110,7 +110,7 @@ def test_the_page_shows_scores_confidence_and_errors(browser, evaluation):
 
     assert texts("#scores tbody tr:last-child td") == ["50.0", "0.0"]
     assert texts("#confidence td") == ["100.0%", "60.0%", "80.0%", "50.0%", "60.0%", "66.7%"]
-    assert page.locator("svg circle").count() == 3
+    assert page.locator("svg #bands > path").count() == 3
     assert texts("#false_edit .output") == ["Is London raining?"]
     assert texts("#wrong mark") == ["London", "the Shard"]
     assert texts("#missed .withheld") == ["Is the Shard open?"]
