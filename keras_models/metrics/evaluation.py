@@ -1,14 +1,17 @@
 """Running a model over labelled turns, and judging each of its answers."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from gecor_infer import Resolver, Result
+import numpy as np
+
+from gecor_infer import Resolver, Result, load
 from keras_models.datasets.example import Example
-from keras_models.datasets.words import tokens
-from keras_models.metrics.resolution import ResolutionScores, score
+from keras_models.metrics.resolution import ResolutionScores, ScoredTurn, score
 
 METRIC_NAMES = {
     "em": "Exact match (EM)",
@@ -42,7 +45,7 @@ class Outcome(NamedTuple):
 
     @property
     def best_is_right(self) -> bool:
-        return tokens(self.best) == tokens(self.example.rewrite)
+        return ScoredTurn.of(self.example, self.best).right
 
 
 class ConfidenceBand(NamedTuple):
@@ -58,8 +61,36 @@ class ConfidenceBand(NamedTuple):
 @dataclass(frozen=True)
 class Evaluation:
     outcomes: list[Outcome]
-    scores: ResolutionScores
-    doing_nothing: ResolutionScores
+
+    @cached_property
+    def scores(self) -> ResolutionScores:
+        return score([o.example for o in self.outcomes], [o.result.text for o in self.outcomes])
+
+    @cached_property
+    def doing_nothing(self) -> ResolutionScores:
+        examples = [outcome.example for outcome in self.outcomes]
+        return score(examples, [example.utterance for example in examples])
+
+    @cached_property
+    def right(self) -> np.ndarray:
+        """This and the next three have an entry for each turn."""
+        return np.array([o.verdict is Verdict.RIGHT for o in self.outcomes], bool)
+
+    @cached_property
+    def complete(self) -> np.ndarray:
+        return np.array([ScoredTurn.of(o.example, "").complete for o in self.outcomes], bool)
+
+    @cached_property
+    def changed(self) -> np.ndarray:
+        return np.array([outcome.result.changed for outcome in self.outcomes], bool)
+
+    @cached_property
+    def confidence(self) -> np.ndarray:
+        return np.array([outcome.result.confidence for outcome in self.outcomes])
+
+    def right_with(self, min_confidence: float) -> np.ndarray:
+        """`right`, had the answers under this confidence been withheld too."""
+        return np.where(self.confidence >= min_confidence, self.right, self.complete)
 
     def with_verdict(self, verdict: Verdict) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if outcome.verdict is verdict]
@@ -105,20 +136,24 @@ def evaluate(resolver: Resolver, examples: Sequence[Example], **options: Any) ->
         )
         for example, result in zip(examples, results, strict=True)
     ]
-    return Evaluation(
-        outcomes,
-        score(examples, [result.text for result in results]),
-        score(examples, [example.utterance for example in examples]),
-    )
+    return Evaluation(outcomes)
+
+
+def run_model(
+    model: bytes, examples: Sequence[Example], min_confidence: float | None = None
+) -> Evaluation:
+    """Scores weights in training as users will meet them: through the engine."""
+    threads = min(8, os.cpu_count() or 1)
+    return evaluate(load(model), examples, threads=threads, min_confidence=min_confidence)
 
 
 def judge(example: Example, output: str) -> Verdict:
-    said, wanted, got = tokens(example.utterance), tokens(example.rewrite), tokens(output)
-    if got == wanted:
+    turn = ScoredTurn.of(example, output)
+    if turn.right:
         return Verdict.RIGHT
-    if said == wanted:
+    if turn.complete:
         return Verdict.FALSE_EDIT
-    return Verdict.MISSED if got == said else Verdict.WRONG
+    return Verdict.MISSED if turn.output == turn.utterance else Verdict.WRONG
 
 
 def _shown(percent: float | None) -> str:

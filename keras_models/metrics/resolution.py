@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
 from sacrebleu.metrics import BLEU
@@ -29,34 +30,50 @@ class ResolutionScores:
     resolution_f1: float | None
     """F1 without the words of the conversation's utterances."""
     false_edits: float | None
-    """Complete turns whose tokens were changed."""
+    """Complete turns that were changed into no reference."""
+
+    def __str__(self) -> str:
+        return f"EM {self.em or 0:.1f}, false edits {self.false_edits or 0:.1f}%"
 
 
 class ScoredTurn(NamedTuple):
     conversation: Hashable
     utterance: list[str]
-    reference: list[str]
+    references: list[list[str]]
     output: list[str]
+
+    @classmethod
+    def of(cls, example: Example, output: str) -> "ScoredTurn":
+        """As lower-cased tokens. An example with no conversation stands alone."""
+        references = [tokens(example.rewrite)]
+        conversation = example.conversation or object()
+        return cls(conversation, tokens(example.utterance), references, tokens(output))
+
+    @property
+    def right(self) -> bool:
+        return self.output in self.references
+
+    @property
+    def complete(self) -> bool:
+        return self.utterance in self.references
+
+    @property
+    def nearest_reference(self) -> list[str]:
+        return min(self.references, key=lambda words: len(set(words) ^ set(self.output)))
 
 
 def score(examples: Sequence[Example], outputs: Sequence[str]) -> ResolutionScores:
-    """Score texts as lower-cased tokens. An example with no conversation stands alone."""
-    return score_tokens(
-        [
-            ScoredTurn(e.conversation or i, tokens(e.utterance), tokens(e.rewrite), tokens(output))
-            for i, (e, output) in enumerate(zip(examples, outputs, strict=True))
-        ]
-    )
+    return score_tokens([ScoredTurn.of(*pair) for pair in zip(examples, outputs, strict=True)])
 
 
 def score_tokens(turns: Sequence[ScoredTurn]) -> ResolutionScores:
-    complete = [turn for turn in turns if turn.utterance == turn.reference]
-    incomplete = [turn for turn in turns if turn.utterance != turn.reference]
+    complete = [turn for turn in turns if turn.complete]
+    incomplete = [turn for turn in turns if not turn.complete]
 
     said, wanted, got = (defaultdict[Hashable, set[str]](set) for _ in range(3))
     for turn in turns:
         said[turn.conversation].update(turn.utterance)
-        wanted[turn.conversation].update(turn.reference)
+        wanted[turn.conversation].update(turn.nearest_reference)
         got[turn.conversation].update(turn.output)
     f1, precision, recall = overlap((got[c], wanted[c]) for c in said)
     resolution_f1, _, _ = overlap((got[c] - said[c], wanted[c] - said[c]) for c in said)
@@ -66,13 +83,13 @@ def score_tokens(turns: Sequence[ScoredTurn]) -> ResolutionScores:
         em1=_exact_match(complete),
         em2=_exact_match(incomplete),
         bleu=corpus_bleu(
-            [" ".join(t.output) for t in turns], [" ".join(t.reference) for t in turns]
+            [" ".join(t.output) for t in turns], [list(map(" ".join, t.references)) for t in turns]
         ),
         f1=f1,
         precision=precision,
         recall=recall,
         resolution_f1=resolution_f1,
-        false_edits=percent(sum(t.output != t.utterance for t in complete), len(complete)),
+        false_edits=percent(sum(not turn.right for turn in complete), len(complete)),
     )
 
 
@@ -81,14 +98,15 @@ def percent(part: int, whole: int) -> float | None:
 
 
 def _exact_match(turns: Sequence[ScoredTurn]) -> float | None:
-    return percent(sum(turn.output == turn.reference for turn in turns), len(turns))
+    return percent(sum(turn.right for turn in turns), len(turns))
 
 
-def corpus_bleu(outputs: list[str], references: list[str]) -> float | None:
-    """Of texts that are split into tokens already."""
+def corpus_bleu(outputs: list[str], references: list[list[str]]) -> float | None:
+    """Of texts that are split into tokens already. Each output has one reference or more."""
     if not outputs:
         return None
-    return BLEU(tokenize="none", force=True).corpus_score(outputs, [references]).score
+    streams = list(zip_longest(*references))
+    return BLEU(tokenize="none", force=True).corpus_score(outputs, streams).score
 
 
 def overlap(

@@ -49,8 +49,15 @@ def predict(
 
 
 def score_rewrites(predictions: Sequence[Prediction]) -> Scores:
-    texts = ("utterance", "reference_rewrite", "rewrite")
-    turns = [ScoredTurn(p["dialogue"], *(p[text].split() for text in texts)) for p in predictions]
+    turns = [
+        ScoredTurn(
+            p["dialogue"],
+            p["utterance"].split(),
+            [p["reference_rewrite"].split()],
+            p["rewrite"].split(),
+        )
+        for p in predictions
+    ]
     return asdict(score_tokens(turns))
 
 

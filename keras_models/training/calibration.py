@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
+from keras_models.metrics.evaluation import Evaluation, run_model
 from keras_models.spec import Calibration, ModelSpec
-from keras_models.training.validation import Outcomes, run_model
 
 # Imagined answers that agree with the old calibration, so that a few real ones move it little.
 _ANCHORS = np.linspace(-3, 5, 9)
@@ -39,13 +39,13 @@ def with_threshold(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example
     costs = np.where(outcomes.complete, _FALSE_EDIT_COST, 1)
     threshold = min(
         (step / 20 for step in range(16)),
-        key=lambda threshold: costs[~outcomes.withheld_under(threshold).right].sum(),
+        key=lambda threshold: costs[~outcomes.right_with(threshold)].sum(),
     )
     return replace(spec, decoding=spec.decoding._replace(min_confidence=threshold))
 
 
 def _fit(
-    outcomes: Outcomes, among: np.ndarray, prior: int, slope: float, intercept: float
+    outcomes: Evaluation, among: np.ndarray, prior: int, slope: float, intercept: float
 ) -> list[float]:
     p = outcomes.confidence[among].clip(1e-6, 1 - 1e-6)
     expected = 1 / (1 + np.exp(-(slope * _ANCHORS + intercept)))

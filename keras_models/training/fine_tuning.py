@@ -15,9 +15,9 @@ from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import FUNCTION_WORDS
 from keras_models.datasets.words import tokens
 from keras_models.export.model_file import Tensors
+from keras_models.metrics.evaluation import Evaluation
 from keras_models.spec import UNKNOWN, ModelSpec
 from keras_models.training.recipes import FUNCTION_WORD_LIMIT, Schedule
-from keras_models.training.validation import Outcomes
 
 CALIBRATION_PRIOR = 90
 """The starting model's calibration counts as so many answers, or a dozen edits would swing it."""
@@ -95,7 +95,7 @@ def balance_warning(examples: Sequence[Example]) -> str | None:
     )
 
 
-def verdict(before: Outcomes, after: Outcomes) -> str:
+def verdict(before: Evaluation, after: Evaluation) -> str:
     won = int((after.right & ~before.right).sum())
     lost = int((before.right & ~after.right).sum())
     tally = f"It mends {won} of {len(after.right)} held-out turns and breaks {lost}."

@@ -1,4 +1,10 @@
-"""Gradient descent, with validation, early stopping and a checkpoint after each epoch."""
+"""Gradient descent, with validation, early stopping and a checkpoint after each epoch.
+
+This is not `keras.Model.fit`, because a resumed run must end with the weights of an unbroken one.
+`EarlyStopping` forgets its count and its best weights whenever training starts. `BackupAndRestore`
+keeps neither, and cannot read the checkpoints of earlier releases. A `LearningRateSchedule` counts
+steps, whose number is not known ahead when batches are grouped by length, so ours counts turns.
+"""
 
 import logging
 import math
@@ -56,6 +62,7 @@ def fit(
 ) -> Tensors:
     """Returns the weights to keep."""
     prepare(network, schedule)
+    _log.info("Using %s on %s", keras.backend.backend(), keras.distribution.list_devices()[0])
     progress = checkpoint.restore(network)
     if progress.epochs:
         _log.info("Resuming after epoch %d, from %s", progress.epochs, checkpoint.path)

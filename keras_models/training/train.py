@@ -17,6 +17,7 @@ from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, read_model, to_bytes
 from keras_models.export.parity import check_parity
+from keras_models.metrics.evaluation import run_model
 from keras_models.models import build_network
 from keras_models.models.network import Network
 from keras_models.spec import ModelSpec
@@ -25,7 +26,6 @@ from keras_models.training.calibration import calibrate, with_threshold
 from keras_models.training.checkpoint import Checkpoint
 from keras_models.training.loop import Epochs, Validation, fit
 from keras_models.training.recipes import Schedule, schedule_for, spec_for
-from keras_models.training.validation import run_model
 from keras_models.training.vectors import read_glove
 
 _log = logging.getLogger(__name__)
@@ -62,11 +62,10 @@ def train_new(job: Job, architecture: str, vectors: Path | None = None) -> list[
     tensors = fit_examples(network, schedule, job, origin=f"{architecture} {digest}")
     spec = with_threshold(calibrate(spec, tensors, job.held_out), tensors, job.held_out)
     after = run_model(export(spec, tensors, job), job.held_out)
-    idle = after.withheld_under(2)
     return [
         f"On {len(job.held_out)} held-out turns:",
-        f"  doing nothing  {idle}",
-        f"  new model      {after}",
+        f"  doing nothing  {after.doing_nothing}",
+        f"  new model      {after.scores}",
         *warnings,
     ]
 
@@ -89,8 +88,8 @@ def fine_tune(job: Job, base: Path) -> list[str]:
     before, after = run_model(original, job.held_out), run_model(model, job.held_out)
     return [
         f"On {len(job.held_out)} held-out turns:",
-        f"  before  {before}",
-        f"  after   {after}",
+        f"  before  {before.scores}",
+        f"  after   {after.scores}",
         fine_tuning.verdict(before, after),
         *warnings,
     ]
@@ -110,7 +109,7 @@ def fit_examples(
     reason = "too long, or their rewrites use words that are not in the conversation"
     if not usable:
         raise DataError(f"no turn can be learned from: all are {reason}")
-    _log.info("Training on %d turns with %s", len(usable), keras.backend.backend())
+    _log.info("Training on %d turns", len(usable))
     if len(usable) < len(job.examples):
         _log.info("Left out %d turns that are %s", len(job.examples) - len(usable), reason)
 
@@ -127,8 +126,8 @@ def fit_examples(
         return make_batches(rows, codec.lengths, schedule.batch_size, rng)
 
     def validate(tensors: Tensors) -> Validation:
-        outcomes = run_model(to_bytes(spec, tensors), job.held_out)
-        return Validation(outcomes.em, f"held-out {outcomes}")
+        scores = run_model(to_bytes(spec, tensors), job.held_out).scores
+        return Validation(scores.em or 0, f"held-out {scores}")
 
     run = hashlib.sha256(f"{origin} {schedule.epochs} {schedule.seed}".encode())
     for example in job.examples:

@@ -21,9 +21,18 @@ def test_the_authors_predictions_get_their_known_scores(public_data, name):
     path = public_data / "published_predictions" / f"{name}.csv"
     if not path.exists():
         pytest.skip("the authors' predictions are not in GECOR_DATA")
-    columns = ("user", "user_complete", "generated_user")
     rows = csv.DictReader(path.read_text(encoding="utf-8").splitlines())
-    s = score_tokens([ScoredTurn(r["dial_id"], *(r[c].split() for c in columns)) for r in rows])
+    s = score_tokens(
+        [
+            ScoredTurn(
+                r["dial_id"],
+                r["user"].split(),
+                [r["user_complete"].split()],
+                r["generated_user"].split(),
+            )
+            for r in rows
+        ]
+    )
     assert (s.em, s.em1, s.em2, s.bleu, s.f1, s.resolution_f1) == pytest.approx(
         PUBLISHED[name], abs=0.005
     )

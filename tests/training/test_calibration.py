@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scripted import edited
 from tiny_models import EXAMPLES, tiny_model
 
 import gecor_infer
 from keras_models.export.model_file import to_bytes
+from keras_models.metrics.evaluation import run_model
 from keras_models.spec import Calibration
 from keras_models.training import calibration
-from keras_models.training.validation import Outcomes, run_model
 
 
 def disputed(examples, right_of_ten):
@@ -34,7 +35,7 @@ def test_a_known_line_is_found_again(monkeypatch):
     rng = np.random.default_rng(0)
     log_odds = rng.uniform(-4, 6, 20_000)
     right = rng.random(len(log_odds)) < 1 / (1 + np.exp(1 - 0.5 * log_odds))
-    outcomes = Outcomes(right, np.ones_like(right), ~right, 1 / (1 + np.exp(-log_odds)))
+    outcomes = edited(right, ~right, 1 / (1 + np.exp(-log_odds)))
     monkeypatch.setattr(calibration, "run_model", lambda *_, **__: outcomes)
     spec, tensors = tiny_model("span")
     spec = replace(spec, calibration=Calibration(2, 2, 0.7, 0.3))
@@ -61,9 +62,8 @@ def test_the_threshold_gives_up_two_rewrites_to_save_a_complete_turn(
     spoiled, threshold, monkeypatch
 ):
     counts = [spoiled, 2, 5]
-    outcomes = Outcomes(
+    outcomes = edited(
         right=np.repeat([False, True, True], counts),
-        changed=np.repeat([True, True, True], counts),
         complete=np.repeat([True, False, False], counts),
         confidence=np.repeat([0.32, 0.2, 0.6], counts),
     )

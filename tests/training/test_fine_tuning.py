@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from gecor_cli.main import main
+from scripted import edited
 from tiny_models import ARCHITECTURES, EXAMPLES, model_path, tiny_model
 
 import gecor_infer
@@ -18,7 +19,6 @@ from gecor_infer.resolver import BUNDLED_MODEL
 from keras_models.datasets.example import Example, alternating
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.training import fine_tuning, recipes
-from keras_models.training.validation import Outcomes
 
 NEW_SUBJECT = [
     Example(alternating([f"What is the {name}?", "A fund."]), turn, rewrite, name)
@@ -90,7 +90,7 @@ def test_too_few_complete_turns_are_pointed_out():
 )
 def test_the_verdict_says_only_what_the_data_shows(mended, broken, same, verdict):
     before, after = (
-        Outcomes(np.repeat(right, [mended, broken, same]), None, None, None)
+        edited(np.repeat(right, [mended, broken, same]), *np.zeros((2, mended + broken + same)))
         for right in ([False, True, True], [True, False, True])
     )
     said = fine_tuning.verdict(before, after)

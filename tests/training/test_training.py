@@ -62,7 +62,7 @@ def test_each_architecture_trains(architecture, tmp_path, caplog):
     out = tmp_path / "model.gguf"
     done = CliRunner().invoke(main, arguments(out, architecture), catch_exceptions=False)
     assert done.exit_code == 0, done.stderr
-    assert f"turns with {os.environ['KERAS_BACKEND']}" in caplog.text
+    assert re.search(rf"Using {os.environ['KERAS_BACKEND']} on (cpu|gpu):0", caplog.text)
     losses = [float(loss) for loss in re.findall(r"loss ([\d.]+)", caplog.text)]
     assert len(losses) == EPOCHS
     assert losses[-1] < 0.7 * losses[0]

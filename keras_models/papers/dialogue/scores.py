@@ -57,5 +57,5 @@ def score_replies(turns: Sequence[ScoredReply], ontology: Mapping[str, str]) -> 
     return DialogueScores(
         *overlap((fields(got), fields(wanted)) for got, wanted in sides),
         percent(sum(constraints(got) == constraints(wanted) for got, wanted in sides), len(sides)),
-        corpus_bleu([t.output.reply for t in turns], [t.reference.reply for t in turns]),
+        corpus_bleu([t.output.reply for t in turns], [[t.reference.reply] for t in turns]),
     )

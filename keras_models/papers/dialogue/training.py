@@ -100,7 +100,7 @@ def _supervise(network: DialogueNetwork, job: DialogueJob) -> Tensors:
     schedule = replace(_SUPERVISED, epochs=job.epochs or _SUPERVISED.epochs, seed=job.seed)
     codec = DialogueCodec(network.spec, job.domain.database)
     usable = [x for x in lessons(job.dialogues, _WINDOW.history) if codec.fits(codec.row(x))]
-    _log.info("Training on %d turns with %s", len(usable), keras.backend.backend())
+    _log.info("Training on %d turns", len(usable))
 
     def batches(epoch: int) -> list[Batch]:
         rng = Random(f"{job.seed}/{epoch}")
