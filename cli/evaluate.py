@@ -11,7 +11,6 @@ from keras_models.datasets import KNOWN_SETS
 from keras_models.datasets.load import is_known_set, load_examples
 from keras_models.metrics import evaluation as metrics
 from keras_models.metrics.evaluation import Evaluation, Verdict
-from keras_models.reports.page import render_report
 
 from .evaluate_dialogue import as_dialogue_model, evaluate_dialogues
 from .options import decoding_options, load_resolver, reading_options, threads_option
@@ -70,6 +69,8 @@ def evaluate(
     else:
         _print_table(evaluation, _title(data, split))
     if report is not None:
+        from keras_models.reports.page import render_report
+
         model_name = Path(model).name if model else "the bundled model"
         page = render_report(evaluation, _title(Path(data).name, split), model_name)
         with atomic_write(report) as file:

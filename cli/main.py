@@ -24,6 +24,9 @@ COMMANDS = {
 }
 """Each is the command of that name in the module of that name, imported only when it is run."""
 
+_EXTRAS = {"evaluate": "evaluate", "data": "evaluate"}
+"""The extra that a command needs, where that is not "train"."""
+
 _INTERRUPTED = 130
 
 
@@ -40,6 +43,10 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        ctx.meta["extra"] = _EXTRAS.get(args[0], "train")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
@@ -49,9 +56,10 @@ class Commands(click.Group):
             click.echo("\nInterrupted.", err=True)
             sys.exit(_INTERRUPTED)
         except ModuleNotFoundError as error:
+            extra = ctx.meta["extra"]
             _fail(
-                f"this command needs the train extra ({error}); "
-                "run `pip install '.[train]'` in GECOR's source folder"
+                f"this command needs the {extra} extra ({error}); "
+                f"run `pip install '.[{extra}]'` in GECOR's source folder"
             )
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

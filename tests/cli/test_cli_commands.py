@@ -18,8 +18,8 @@ from gecor_infer import Alternative, Edit, Result, Source
 from gecor_infer.files import Message
 from keras_models.datasets import fetch
 
-TRAINING_STACK = ("keras", "tensorflow", "jax")
-EXTRA = (*TRAINING_STACK, "numpy", "pooch", "sacrebleu", "tqdm", "gguf", "matplotlib", "sklearn")
+TRAINING_STACK = ("keras", "tensorflow", "jax", "gguf", "sklearn", "scipy", "safetensors")
+EXTRA = (*TRAINING_STACK, "numpy", "pooch", "sacrebleu", "tqdm", "matplotlib", "jinja2")
 
 
 def without(modules, *arguments):
@@ -47,16 +47,16 @@ def test_inference_needs_no_extra(arguments):
 
 
 @pytest.mark.parametrize(
-    "arguments",
+    ("extra", "arguments"),
     [
-        ("evaluate", "--data", "camrest"),
-        ("train", "--data", "camrest", "--out", "model.gguf"),
-        ("data", "fetch", "--help"),
+        ("evaluate", ("evaluate", "--data", "camrest")),
+        ("train", ("train", "--data", "camrest", "--out", "model.gguf")),
+        ("evaluate", ("data", "fetch", "--help")),
     ],
 )
-def test_a_missing_extra_is_named(arguments, tmp_path, monkeypatch):
+def test_a_missing_extra_is_named(extra, arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert "needs the train extra" in error_line(without(EXTRA, *arguments))
+    assert f"pip install '.[{extra}]'" in error_line(without(EXTRA, *arguments))
 
 
 def test_evaluate_runs_without_keras(tmp_path):
