@@ -14,7 +14,7 @@ from command_line import GECOR, gecor
 from gecor_cli.main import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 FORMATS = ROOT / "docs/data-formats.md"
 
 # These take minutes, a network or a trained agent, so only their options are checked here.
