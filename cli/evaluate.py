@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
+from gecor_infer import ModelError
+from gecor_infer.agent.model import DialogueModel
 from gecor_infer.files import ReadOptions, atomic_write, check_writable
 from keras_models.datasets import KNOWN_SETS
 from keras_models.datasets.load import is_known_set, load_examples
 from keras_models.metrics import evaluation as metrics
 from keras_models.metrics.evaluation import Evaluation, Verdict
 
-from .evaluate_dialogue import as_dialogue_model, evaluate_dialogues
 from .options import decoding_options, load_resolver, reading_options, threads_option
 from .terminal import json_line, printable
 
@@ -53,9 +54,12 @@ def evaluate(
         split = split or KNOWN_SETS[data].splits[-1]
     elif split:
         raise click.UsageError("--split goes with a known set; a file is scored whole")
-    if model is not None and (dialogue_model := as_dialogue_model(model)):
+    if model is not None and (dialogue_model := _as_dialogue_model(model)):
         if report is not None or options["min_confidence"] is not None:
             raise click.UsageError("--report and --min-confidence do not apply to a dialogue model")
+
+        from .evaluate_dialogue import evaluate_dialogues
+
         evaluate_dialogues(dialogue_model, data, split or "", options["beam"], as_json)
         return
     if report is not None:
@@ -76,6 +80,14 @@ def evaluate(
         with atomic_write(report) as file:
             file.write(page.encode("utf-8", "backslashreplace"))
         click.echo(printable(f"Wrote {report}"), err=True)
+
+
+def _as_dialogue_model(path: str) -> DialogueModel | None:
+    """None for any other file. Loading it as a resolver says what is wrong with a bad one."""
+    try:
+        return DialogueModel(path)
+    except ModelError:
+        return None
 
 
 def _title(data: str, split: str | None) -> str:

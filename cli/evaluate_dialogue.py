@@ -1,6 +1,5 @@
 """`gecor evaluate`, given a dialogue model."""
 
-from gecor_infer import ModelError
 from gecor_infer.agent.model import DialogueModel
 from keras_models.papers.predictions import predict, score_dialogues
 from keras_models.papers.restaurants import read_dialogues, read_domain, version_of
@@ -17,14 +16,6 @@ _NAMES = {
     "bleu": "BLEU of rewrites",
     "resolution_f1": "Resolution F1",
 }
-
-
-def as_dialogue_model(path: str) -> DialogueModel | None:
-    """None for any other file. Loading it as a resolver says what is wrong with a bad one."""
-    try:
-        return DialogueModel(path)
-    except ModelError:
-        return None
 
 
 def evaluate_dialogues(
