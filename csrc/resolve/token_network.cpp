@@ -1,8 +1,8 @@
 #include "resolve/token_network.h"
 
+#include "decode/sources.h"
 #include "decode/token_decoder.h"
 #include "layers/word_encoder.h"
-#include "text/sources.h"
 
 namespace gecor {
 namespace {

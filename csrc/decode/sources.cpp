@@ -1,4 +1,4 @@
-#include "text/sources.h"
+#include "decode/sources.h"
 
 #include <algorithm>
 
