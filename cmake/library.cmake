@@ -1,5 +1,5 @@
-# libgecor, and what is installed with it: the header, the default model, and the files by which
-# CMake and pkg-config find them.
+# libgecor, and what is installed with it: the header, the default model and its credits, and the
+# files by which CMake and pkg-config find them.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -33,7 +33,7 @@ set(model_dir ${CMAKE_INSTALL_DATADIR}/gecor)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gecor)
 install(TARGETS gecor EXPORT gecor-targets)
 install(FILES csrc/include/gecor.h TYPE INCLUDE)
-install(FILES gecor_infer/default.gguf DESTINATION ${model_dir})
+install(FILES gecor_infer/default.gguf gecor_infer/CREDITS.md LICENSE DESTINATION ${model_dir})
 
 configure_package_config_file(cmake/gecor-config.cmake.in gecor-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS model_dir)

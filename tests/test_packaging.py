@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import gecor_infer
+from keras_models.credits import bundled_credits, licence_of
 
 ROOT = Path(__file__).parents[1]
 UTTERANCE, HISTORY = "How tall is it?", ["What is the Shard?", "A skyscraper in London."]
@@ -75,6 +76,13 @@ def test_the_wheel_holds_only_its_packages(wheel):
     folders = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     assert folders == {"gecor_cli", "gecor_infer", "keras_models"}
     assert {"gecor_infer/py.typed", "keras_models/datasets/manifest.tsv"} <= set(names)
+
+
+def test_the_wheel_carries_the_credits_and_licences_of_its_weights(wheel):
+    info = next(path for path in zipfile.Path(wheel).iterdir() if path.name.endswith(".dist-info"))
+    stated = f"License-Expression: {licence_of(bundled_credits())}\n"
+    assert stated in (info / "METADATA").read_text("utf-8")
+    assert "CANARD" in (info / "licenses/gecor_infer/CREDITS.md").read_text("utf-8")
 
 
 def test_the_wheel_resolves_a_turn_without_the_training_stack(python, expected, tmp_path):

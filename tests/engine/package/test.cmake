@@ -11,6 +11,7 @@ set(work ${BUILD}/package)
 file(REMOVE_RECURSE ${work})
 run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/installed --strip)
 file(RENAME ${work}/installed ${work}/moved)
+run(${CMAKE_COMMAND} -E cat ${work}/moved/share/gecor/CREDITS.md ${work}/moved/share/gecor/LICENSE)
 
 if(TOOLCHAIN)
   set(toolchain -DCMAKE_TOOLCHAIN_FILE=${TOOLCHAIN})
