@@ -46,6 +46,8 @@ std::vector<const Kernels*> supported_kernels() {
 #elif defined(__aarch64__)
   sets.push_back(&kNeonKernels);
   if (has_dot_products()) sets.push_back(&kNeonDotprodKernels);
+#elif defined(__wasm_simd128__)
+  sets.push_back(&kSimd128Kernels);
 #endif
   return sets;
 }

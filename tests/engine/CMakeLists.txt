@@ -1,6 +1,6 @@
 # The header is copied, so that a cross-compiler sees it without the rest of the host's.
 find_file(GECOR_DOCTEST doctest/doctest.h HINTS ${PROJECT_SOURCE_DIR}/build/doctest/usr/include
-  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 configure_file(${GECOR_DOCTEST} include/doctest/doctest.h COPYONLY)
 add_library(gecor_doctest INTERFACE)
 target_include_directories(gecor_doctest SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/include)
@@ -18,6 +18,13 @@ function(gecor_add_test name)
 endfunction()
 
 gecor_add_test(kernels_test kernels_test.cpp linear_test.cpp dispatch_test.cpp)
+if(EMSCRIPTEN)  # tests/web tests the rest, through the package.
+  target_compile_definitions(gecor_doctest INTERFACE
+    DOCTEST_CONFIG_NO_POSIX_SIGNALS DOCTEST_CONFIG_NO_MULTITHREADING)
+  # Debian's Emscripten would fetch a separate .wasm file by its path, which Node refuses.
+  target_link_options(kernels_test PRIVATE -sSINGLE_FILE -sEXIT_RUNTIME)
+  return()
+endif()
 gecor_add_test(renderer_test renderer_test.cpp)
 
 add_library(gecor_test_support STATIC c_api.cpp ../fuzz/loader.cpp ../fuzz/text.cpp)
