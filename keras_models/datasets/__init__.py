@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from keras_models.datasets import babi, camrest, canard, plain
+from keras_models.datasets import babi, camrest, canard, labelled, plain
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import Example
 from keras_models.datasets.files import data_folder
@@ -20,6 +20,18 @@ class KnownSet:
 
 
 KNOWN_SETS = {
+    "chat": KnownSet(
+        "Real conversations from eight sets, model-labelled",
+        "as each set",
+        labelled.chat,
+        ("train", "validation"),
+    ),
+    "follow-ups": KnownSet(
+        "Model-written turns after real long replies",
+        "Apache 2.0",
+        labelled.follow_ups,
+        ("train", "validation"),
+    ),
     "camrest": KnownSet(
         "Restaurant search, with ellipsis and co-reference mixed",
         "CC BY 4.0",

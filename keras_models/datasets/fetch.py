@@ -13,11 +13,10 @@ import pooch
 from tqdm import tqdm
 
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.files import FOLDERS, data_folder
+from keras_models.datasets.files import FOLDERS, MANIFEST, data_folder
 from keras_models.datasets.reduction import REDUCTIONS
 
 SERVER = "https://raw.githubusercontent.com"
-MANIFEST = Path(__file__).with_name("manifest.tsv")
 
 
 class Source(NamedTuple):

@@ -1,5 +1,7 @@
 """Where the public data sets are kept."""
 
+import csv
+import io
 import json
 import os
 from pathlib import Path
@@ -8,6 +10,8 @@ from typing import Any
 import pooch
 
 from keras_models.datasets.errors import DataError
+
+_CHAT = tuple("pragmaticqa doqa oasst convquestions ccpe dstc10_spoken taskmaster star".split())
 
 FOLDERS = {
     "babi": ("babi",),
@@ -22,8 +26,13 @@ FOLDERS = {
     "mudoco": ("mudoco_qr",),
     "rewrite-zh": ("rewrite_zh",),
     "sgd": ("sgd",),
+    **{name.replace("_", "-"): (name,) for name in (*_CHAT, "followup", "qrecc", "topical_chat")},
+    "chat": _CHAT,
+    "follow-ups": ("oasst",),
 }
 """Each set that can be downloaded, and the folders that it needs, its own first."""
+
+MANIFEST = Path(__file__).with_name("manifest.tsv")
 
 
 def data_folder() -> Path:
@@ -31,17 +40,27 @@ def data_folder() -> Path:
     return Path(os.environ.get("GECOR_DATA") or pooch.os_cache("gecor"))
 
 
-def read_text(file: str) -> str:
+def files_in(folder: str, suffix: str = "") -> list[str]:
+    with MANIFEST.open(encoding="utf-8", newline="") as lines:
+        files = {row["file"] for row in csv.DictReader(lines, delimiter="\t")}
+    return sorted(f for f in files if f.startswith(f"{folder}/") and f.endswith(suffix))
+
+
+def open_bytes(file: str) -> io.BytesIO:
     """Read a file named as in the manifest, such as "canard/dev.json"."""
     path = data_folder() / file
     name = next(name for name, folders in FOLDERS.items() if file.startswith(f"{folders[0]}/"))
     remedy = f"run `gecor data fetch {name}`, or set GECOR_DATA to a folder that holds it"
     try:
-        return path.read_text(encoding="utf-8")
+        return io.BytesIO(path.read_bytes())
     except FileNotFoundError:
         raise DataError(f"{path}: not downloaded; {remedy}") from None
-    except (OSError, UnicodeDecodeError) as error:
+    except OSError as error:
         raise DataError(f"{path}: cannot be read ({error}); {remedy}") from error
+
+
+def read_text(file: str) -> str:
+    return io.TextIOWrapper(open_bytes(file), encoding="utf-8").read()
 
 
 def read_lines(file: str) -> list[str]:

@@ -1,9 +1,11 @@
 """Readers for the sets that are already a list of turns and rewrites."""
 
 import json
+import re
 
 from keras_models.datasets.example import ASSISTANT, USER, Example, Turn, alternating
 from keras_models.datasets.files import read_json, read_lines
+from keras_models.datasets.labelled import FOLDER
 
 
 def disfl_qa(split: str) -> list[Example]:
@@ -48,3 +50,29 @@ def rewrite_zh(split: str) -> list[Example]:
         Example(alternating(history), utterance, rewrite, f"rewrite-zh/{number}")
         for number, (*history, utterance, rewrite) in rows[part[split]]
     ]
+
+
+def qrecc() -> list[Example]:
+    """The rows of two samples of QReCC's training file that share no dialogue with CANARD or CAsT.
+
+    labels/qrecc_rows.txt lists them, on a line for each sample.
+    """
+    first, second = (
+        [int(row) for row in line.split()]
+        for line in (FOLDER / "qrecc_rows.txt").read_text(encoding="ascii").splitlines()
+    )
+    rows = read_json("qrecc/dev-sampled2k-modified.json")
+    turns = [(r["NewContext"], r["Question"], r["Truth_rewrite"]) for r in (rows[i] for i in first)]
+    lines = read_lines("qrecc/4k_sft_data_with_human_rewrite.json")
+    for row in (json.loads(lines[i]) for i in second):
+        history = re.split(r"(?:^|\n)Q: | A: ", row["conversation"])[1:]
+        turns.append((history, row["question"], row["label"]))
+    return [
+        Example(alternating(history), said, meant, f"qrecc/{[*history, said][0]}")
+        for history, said, meant in turns
+    ]
+
+
+def followup() -> list[Example]:
+    rows = (line.split("\t") for line in read_lines("followup/train.tsv"))
+    return [Example((Turn(USER, r[0]),), r[1], r[2], f"followup/{i}") for i, r in enumerate(rows)]
