@@ -18,7 +18,7 @@ if find_spec(f"{__name__}._engine") is None:
 
 from .errors import GecorError, InputError, ModelError
 from .resolver import Resolver, load
-from .results import Alternative, Edit, Result, Source
+from .results import Alternative, Edit, Result, Source, Term
 
 if TYPE_CHECKING:
     from .agent.agent import Agent, AgentTurn, load_agent
@@ -34,6 +34,7 @@ __all__ = [
     "Resolver",
     "Result",
     "Source",
+    "Term",
     "load",
     "load_agent",
 ]

@@ -2,7 +2,9 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]
-RawResult: TypeAlias = tuple[str, float, list[RawEdit], list[tuple[str, float]], int]
+RawResult: TypeAlias = tuple[
+    str, float, list[RawEdit], list[tuple[str, float]], int, list[tuple[str, float]]
+]
 
 class Model:
     @staticmethod
@@ -18,6 +20,8 @@ class Model:
         beam: int | None,
         alternatives: int | None,
         min_confidence: float | None,
+        terms: bool | None,
+        only: str | None,
         /,
     ) -> RawResult: ...
     def resolve_batch(
@@ -28,6 +32,8 @@ class Model:
         beam: int | None,
         alternatives: int | None,
         min_confidence: float | None,
+        terms: bool | None,
+        only: str | None,
         /,
     ) -> list[RawResult]: ...
     def search(
@@ -66,6 +72,7 @@ def tokenize(text: str, /) -> list[str]: ...
 def fold(word: str, /) -> str: ...
 def read_window(
     utterance: str, history: object, limits: tuple[int, ...], affix_buckets: int, /
-) -> tuple[list[str], list[str], int, bytes, bytes] | None: ...
+) -> tuple[list[str], list[str], int, bytes, bytes, bytes] | None: ...
 def feature_rows(affix_buckets: int, /) -> int: ...
+def cue_rows() -> int: ...
 def instruction_sets() -> list[str]: ...

@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from . import _engine
 from .errors import InputError, ModelError
-from .results import Alternative, Edit, Result, Source
+from .results import Alternative, Edit, Result, Source, Term
 
 BUNDLED_MODEL = os.path.join(os.path.dirname(__file__), "default.gguf")  # noqa: PTH118, PTH120
+
+Only = Literal["references", "disfluencies"]
 
 _REASONS = (None, "low_confidence", "too_long")
 
@@ -33,6 +35,8 @@ class Resolver:
         beam: int | None = None,
         alternatives: int | None = None,
         min_confidence: float | None = None,
+        terms: bool | None = None,
+        only: Only | None = None,
     ) -> Result:
         """Rewrite a user's turn so that it stands on its own.
 
@@ -43,10 +47,15 @@ class Resolver:
             beam: How many hypotheses to keep, from 1 (greedy) to 100.
             alternatives: How many other answers to return, at most 20. It widens the beam.
             min_confidence: Under this, the turn comes back unchanged and `skipped`.
+            terms: Whether to give a weighted query for a keyword search too.
+            only: "references" adds and replaces but removes no disfluency. "disfluencies" only
+                deletes, and takes nothing from the history.
 
         An option left at None takes the model's default. Raises `InputError` on bad input.
         """
-        return _result(self._model.resolve(utterance, history, beam, alternatives, min_confidence))
+        return _result(
+            self._model.resolve(utterance, history, beam, alternatives, min_confidence, terms, only)
+        )
 
     def resolve_batch(
         self,
@@ -56,6 +65,8 @@ class Resolver:
         beam: int | None = None,
         alternatives: int | None = None,
         min_confidence: float | None = None,
+        terms: bool | None = None,
+        only: Only | None = None,
     ) -> list[Result]:
         """`resolve` for each pair of utterance and history, in order, on up to 256 threads."""
         if not isinstance(items, Iterable):
@@ -65,7 +76,7 @@ class Resolver:
         while True:
             chunk = list(islice(pending, _CHUNK))
             answers = self._model.resolve_batch(
-                chunk, len(results), threads, beam, alternatives, min_confidence
+                chunk, len(results), threads, beam, alternatives, min_confidence, terms, only
             )
             results += map(_result, answers)
             if len(chunk) < _CHUNK:
@@ -90,7 +101,7 @@ def load(model: str | os.PathLike[str] | bytes | None = None) -> Resolver:
 
 
 def _result(raw: _engine.RawResult) -> Result:
-    text, confidence, edits, alternatives, skipped = raw
+    text, confidence, edits, alternatives, skipped, terms = raw
     return Result(
         text,
         bool(edits),
@@ -98,4 +109,5 @@ def _result(raw: _engine.RawResult) -> Result:
         [Edit(*edit[:3], edit[3] and Source(*edit[3])) for edit in edits],
         [Alternative(*alternative) for alternative in alternatives],
         _REASONS[skipped],
+        [Term(*term) for term in terms],
     )

@@ -1,6 +1,6 @@
 """What a resolver answers. Offsets count code points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,15 @@ class Alternative:
 
 
 @dataclass(frozen=True, slots=True)
+class Term:
+    """A word of a keyword search."""
+
+    text: str
+    weight: float
+    """Over 0, and up to 1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """A turn that stands on its own."""
 
@@ -46,3 +55,5 @@ class Result:
     """Empty unless asked for. After "low_confidence", the answer that was withheld comes first."""
     skipped: str | None
     """Why the turn came back as it was: "low_confidence", "too_long", or a reason added later."""
+    terms: list[Term] = field(default_factory=list)
+    """Empty unless asked for: the turn's words, then the history's from the heaviest."""

@@ -1,6 +1,8 @@
 // The functions of gecor.h. No exception leaves them.
 
+#include <cstddef>
 #include <cstdio>
+#include <cstring>
 #include <new>
 
 #include "api/c_result.h"
@@ -29,6 +31,8 @@ namespace {
 static_assert(static_cast<int>(Role::kUser) == GECOR_ROLE_USER &&
               static_cast<int>(Role::kAssistant) == GECOR_ROLE_ASSISTANT &&
               static_cast<int>(Role::kOther) == GECOR_ROLE_OTHER);
+static_assert(static_cast<int>(Only::kReferences) == GECOR_ONLY_REFERENCES &&
+              static_cast<int>(Only::kDisfluencies) == GECOR_ONLY_DISFLUENCIES);
 
 template <typename Body>
 gecor_status guarded(gecor_error* error, Body body) {
@@ -67,8 +71,11 @@ std::string_view view(const void* data, size_t size, const char* name) {
   return size == 0 ? "" : std::string_view(&required(static_cast<const char*>(data), name), size);
 }
 
+// A caller's struct may end after the fields of any release, with its padding.
 void check_options_size(size_t size) {
-  if (size == sizeof(gecor_options)) return;
+  constexpr size_t kAlign = alignof(gecor_options);
+  constexpr size_t kSmallest = (offsetof(gecor_options, terms) + kAlign - 1) / kAlign * kAlign;
+  if (size == sizeof(gecor_options) || size == kSmallest) return;
   throw InputError("the options have size " + std::to_string(size) + ", not " +
                    std::to_string(sizeof(gecor_options)) +
                    ": call gecor_options_init, and upgrade libgecor if gecor.h is newer");
@@ -76,7 +83,14 @@ void check_options_size(size_t size) {
 
 Options read_options(const gecor_options& options) {
   check_options_size(options.size);
-  return {options.beam, options.alternatives, options.min_confidence};
+  Options read{options.beam, options.alternatives, options.min_confidence};
+  if (options.size < sizeof options) return read;
+  if (options.only < GECOR_ONLY_NONE || options.only > GECOR_ONLY_DISFLUENCIES) {
+    throw InputError("only must be a gecor_only");
+  }
+  read.terms = options.terms != 0;
+  read.only = static_cast<Only>(options.only);
+  return read;
 }
 
 Message read_turn(const gecor_turn* history, size_t index) {
@@ -150,8 +164,9 @@ gecor_status gecor_options_init(const gecor_model* model, gecor_options* options
   return guarded(error, [&] {
     const Options& defaults = required(model, "model").engine.defaults;
     check_options_size(size);
-    required(options, "options") = {size, defaults.beam, defaults.alternatives,
-                                    defaults.min_confidence};
+    const gecor_options filled{size, defaults.beam,  defaults.alternatives, defaults.min_confidence,
+                               0,    GECOR_ONLY_NONE};
+    std::memcpy(&required(options, "options"), &filled, size);
   });
 }
 

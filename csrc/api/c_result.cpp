@@ -16,11 +16,13 @@ const gecor_result& CResult::assign(const Result& result) {
   sources_.clear();
   edits_.clear();
   alternatives_.clear();
+  terms_.clear();
 
   // What is pointed to must not move as more is added.
   size_t bytes = result.text.size() + 1;
   for (const Edit& edit : result.edits) bytes += edit.text_end - edit.text_start + 1;
   for (const Alternative& other : result.alternatives) bytes += other.text.size() + 1;
+  for (const Term& term : result.terms) bytes += term.text.size() + 1;
   texts_.reserve(bytes);
   sources_.reserve(result.edits.size());
 
@@ -33,6 +35,7 @@ const gecor_result& CResult::assign(const Result& result) {
   for (const Alternative& other : result.alternatives) {
     alternatives_.push_back({store(other.text), other.confidence});
   }
+  for (const Term& term : result.terms) terms_.push_back({store(term.text), term.weight});
   view_.text = store(text);
   view_.changed = !edits_.empty();
   view_.confidence = result.confidence;
@@ -41,6 +44,8 @@ const gecor_result& CResult::assign(const Result& result) {
   view_.edit_count = edits_.size();
   view_.alternatives = alternatives_.data();
   view_.alternative_count = alternatives_.size();
+  view_.terms = terms_.data();
+  view_.term_count = terms_.size();
   return view_;
 }
 

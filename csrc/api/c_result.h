@@ -22,6 +22,7 @@ class CResult {
   std::vector<gecor_source> sources_;
   std::vector<gecor_edit> edits_;
   std::vector<gecor_alternative> alternatives_;
+  std::vector<gecor_term> terms_;
 };
 
 }  // namespace gecor

@@ -10,6 +10,7 @@
 #include "errors.h"
 #include "papers/responder.h"
 #include "resolve/batch.h"
+#include "text/cues.h"
 #include "text/features.h"
 
 namespace py = pybind11;
@@ -35,7 +36,7 @@ int whole_number(py::handle value, const char* name, int fallback) {
 }
 
 Options read_options(const Model& model, py::handle beam, py::handle alternatives,
-                     py::handle min_confidence) {
+                     py::handle min_confidence, py::handle terms, py::handle only) {
   Options options{whole_number(beam, "beam", model.defaults.beam),
                   whole_number(alternatives, "alternatives", model.defaults.alternatives),
                   model.defaults.min_confidence};
@@ -44,6 +45,19 @@ Options read_options(const Model& model, py::handle beam, py::handle alternative
     options.min_confidence =
         static_cast<float>(std::clamp(PyFloat_AsDouble(min_confidence.ptr()), -1.0, 2.0));
     PyErr_Clear();
+  }
+  if (!terms.is_none() && !PyBool_Check(terms.ptr()))
+    throw InputError("terms must be true or false");
+  options.terms = terms.ptr() == Py_True;
+  const auto named = [&](const char* name) {
+    return PyUnicode_Check(only.ptr()) && PyUnicode_CompareWithASCIIString(only.ptr(), name) == 0;
+  };
+  if (named("references")) {
+    options.only = Only::kReferences;
+  } else if (named("disfluencies")) {
+    options.only = Only::kDisfluencies;
+  } else if (!only.is_none()) {
+    throw InputError("only must be \"references\" or \"disfluencies\"");
   }
   check_options(options);
   return options;
@@ -60,7 +74,7 @@ py::object source_to_python(const Request& request, const std::optional<Source>&
 }
 
 py::tuple result_to_python(const Request& request, const Result& result) {
-  py::list edits, alternatives;
+  py::list edits, alternatives, terms;
   const std::string_view text = result.text;
   for (const Edit& edit : result.edits) {
     edits.append(py::make_tuple(
@@ -71,13 +85,16 @@ py::tuple result_to_python(const Request& request, const Result& result) {
   for (const Alternative& alternative : result.alternatives) {
     alternatives.append(py::make_tuple(to_python(alternative.text), alternative.confidence));
   }
+  for (const Term& term : result.terms)
+    terms.append(py::make_tuple(to_python(term.text), term.weight));
   return py::make_tuple(to_python(text), result.confidence, edits, alternatives,
-                        static_cast<int>(result.skipped));
+                        static_cast<int>(result.skipped), terms);
 }
 
 py::tuple resolve(const Model& model, py::handle utterance, py::handle history, py::handle beam,
-                  py::handle alternatives, py::handle min_confidence) {
-  const Options options = read_options(model, beam, alternatives, min_confidence);
+                  py::handle alternatives, py::handle min_confidence, py::handle terms,
+                  py::handle only) {
+  const Options options = read_options(model, beam, alternatives, min_confidence, terms, only);
   PythonInput input;
   Request request;
   Result result;
@@ -91,8 +108,8 @@ py::tuple resolve(const Model& model, py::handle utterance, py::handle history, 
 
 py::list resolve_many(const Model& model, const py::list& items, size_t first_index,
                       py::handle threads, py::handle beam, py::handle alternatives,
-                      py::handle min_confidence) {
-  const Options options = read_options(model, beam, alternatives, min_confidence);
+                      py::handle min_confidence, py::handle terms, py::handle only) {
+  const Options options = read_options(model, beam, alternatives, min_confidence, terms, only);
   const int thread_count = whole_number(threads, "threads", 1);
   PythonInput input;
   std::vector<Request> requests(items.size());
@@ -159,7 +176,7 @@ py::dict describe(const Model& model) {
                   "number_type"_a = model.file.quantised() ? "int8" : "float32",
                   "weights"_a = model.file.weight_count(), "bytes"_a = model.bytes.size(),
                   "vocabulary"_a = model.vocabulary.size(),
-                  "max_utterance_tokens"_a = model.limits.utterance, "beam"_a = model.defaults.beam,
+                  "max_utterance_tokens"_a = kMaxUtteranceTokens, "beam"_a = model.defaults.beam,
                   "min_confidence"_a = model.defaults.min_confidence,
                   "instruction_set"_a = model.kernels.name);
 }
@@ -173,10 +190,10 @@ py::list split(const py::str& text) {
   return words;
 }
 
-py::object read_window(py::handle utterance, py::handle history, const std::array<int, 6>& sizes,
+py::object read_window(py::handle utterance, py::handle history, const std::array<int, 7>& sizes,
                        int affix_buckets) {
-  const WindowLimits limits{sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5]};
-  if (*std::min_element(sizes.begin(), sizes.end()) < 1 || affix_buckets < 1 ||
+  const WindowLimits limits{sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], sizes[6]};
+  if (*std::min_element(sizes.begin(), sizes.end() - 1) < 1 || affix_buckets < 1 ||
       limits.utterance >= kMaxWindow - limits.history) {
     throw InputError("the window's limits are out of range");
   }
@@ -187,6 +204,8 @@ py::object read_window(py::handle utterance, py::handle history, const std::arra
   if (!window.read(request, limits)) return py::none();
   std::vector<Features> features(window.size());
   extract_features(window, affix_buckets, features.data());
+  std::vector<Cues> cues(window.size());
+  extract_cues(window, cues.data());
   py::list texts, words;
   std::string continues;
   for (int i = 0; i < window.size(); ++i) {
@@ -194,9 +213,11 @@ py::object read_window(py::handle utterance, py::handle history, const std::arra
     words.append(to_python(fold(window[i].text)));
     continues += static_cast<char>(window.continues(i));
   }
-  const py::bytes packed(reinterpret_cast<const char*>(features.data()),
-                         features.size() * sizeof(Features));
-  return py::make_tuple(texts, words, window.utterance_start(), py::bytes(continues), packed);
+  const auto packed = [](const auto& rows) {
+    return py::bytes(reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(rows[0]));
+  };
+  return py::make_tuple(texts, words, window.utterance_start(), py::bytes(continues),
+                        packed(features), packed(cues));
 }
 
 void translate_error(std::exception_ptr thrown) {
@@ -249,6 +270,7 @@ PYBIND11_MODULE(_engine, module) {
   module.def("fold", [](const py::str& word) { return to_python(fold(PythonInput().text(word))); });
   module.def("read_window", read_window);
   module.def("feature_rows", feature_rows);
+  module.def("cue_rows", cue_rows);
   module.def("instruction_sets", [] {
     std::vector<std::string> names;
     for (const Kernels* kernels : supported_kernels()) names.push_back(kernels->name);

@@ -19,11 +19,13 @@ struct Progress {
 
 class SpanDecoder::Run final : public Decoder {
  public:
-  Run(const SpanDecoder& model, const Window& window, Rows memory, int beam, Scratch& scratch)
+  Run(const SpanDecoder& model, const Window& window, Rows memory, int beam, bool only_deletes,
+      Scratch& scratch)
       : model_(model),
         kernels_(model.kernels_),
         window_(window),
         memory_(memory),
+        only_deletes_(only_deletes),
         scratch_(scratch),
         inputs_(scratch.arena.rows(beam, 3 * memory.width).first(1)),
         rows_(scratch.arena.rows(beam, model.output_.inputs()).first(1)),
@@ -119,6 +121,10 @@ class SpanDecoder::Run final : public Decoder {
       probabilities[position] += progress.copied[position] ? -INFINITY : biases[place];
     }
     std::copy_n(biases + kPlaces, model_.function_words_, probabilities + memory_.count);
+    if (only_deletes_) {
+      std::fill_n(probabilities, progress.cursor, -INFINITY);
+      std::fill_n(probabilities + memory_.count, model_.function_words_, -INFINITY);
+    }
     kernels_.softmax(probabilities, memory_.count + model_.function_words_);
   }
 
@@ -153,6 +159,7 @@ class SpanDecoder::Run final : public Decoder {
   const Kernels& kernels_;
   const Window& window_;
   Rows memory_;
+  bool only_deletes_;
   Scratch& scratch_;
   Rows inputs_;
   Rows rows_, spare_rows_;  // for each hypothesis: its state, then the context of each hop
@@ -175,9 +182,9 @@ SpanDecoder::SpanDecoder(const Weights& weights, const std::string& name, int me
       end_query_(weights.linear(name + ".end_query", memory_size + 1, memory_size)) {}
 
 void SpanDecoder::search(const Window& window, Rows memory, const SearchOptions& options,
-                         BeamSearch& beam_search, Scratch& scratch) const {
+                         bool only_deletes, BeamSearch& beam_search, Scratch& scratch) const {
   const Arena::Scope scope(scratch.arena);
-  Run run(*this, window, memory, options.beam, scratch);
+  Run run(*this, window, memory, options.beam, only_deletes, scratch);
   beam_search.run(run, options);
 }
 

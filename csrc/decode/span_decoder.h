@@ -20,8 +20,9 @@ class SpanDecoder {
   SpanDecoder(const Weights& weights, const std::string& name, int memory_size, int state_size,
               int function_words);
 
-  // `memory` has a row for each token of the window.
-  void search(const Window& window, Rows memory, const SearchOptions& options,
+  // `memory` has a row for each token of the window. With `only_deletes`, every span lies at or
+  // after the cursor.
+  void search(const Window& window, Rows memory, const SearchOptions& options, bool only_deletes,
               BeamSearch& beam_search, Scratch& scratch) const;
 
  private:

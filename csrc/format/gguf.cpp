@@ -17,7 +17,7 @@ enum ValueType : uint32_t { kUint32 = 4, kFloat32 = 6, kString = 8, kArray = 9 }
 enum TensorType : uint32_t { kF32 = 0, kI8 = 24 };
 
 constexpr uint32_t kGgufVersion = 3;
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 constexpr int kAlignment = 32;
 constexpr uint64_t kMaxEntries = 4096;
 // Keeps a beam's scores for all words within the range of an int.

@@ -16,6 +16,7 @@ class Gguf {
  public:
   explicit Gguf(std::string_view bytes);
 
+  bool has(const std::string& key) const { return values_.count(key) > 0; }
   int integer(const std::string& key, int smallest, int largest) const;
   float real(const std::string& key, float smallest, float largest) const;
   std::string_view string(const std::string& key) const;

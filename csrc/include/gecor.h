@@ -86,12 +86,20 @@ typedef struct gecor_turn {
   size_t size;
 } gecor_turn;
 
+typedef enum gecor_only {
+  GECOR_ONLY_NONE = 0,        /* Makes edits of every kind. */
+  GECOR_ONLY_REFERENCES = 1,  /* Adds and replaces, but removes no disfluency. */
+  GECOR_ONLY_DISFLUENCIES = 2 /* Only deletes, and takes nothing from the history. */
+} gecor_only;
+
 /* Later releases may add fields at the end. Start from gecor_options_init. */
 typedef struct gecor_options {
   size_t size;          /* of this struct, as the caller was compiled */
   int beam;             /* hypotheses to keep, from 1 (greedy) to 100 */
   int alternatives;     /* other answers to return, from 0 to 20 */
   float min_confidence; /* from 0 to 1; under it, the turn comes back unchanged and skipped */
+  int terms;            /* 1 asks for a weighted query for a keyword search */
+  int only;             /* a gecor_only */
 } gecor_options;
 
 /* Fills `options` with the model's defaults. `size` is `sizeof(gecor_options)`. */
@@ -124,6 +132,11 @@ typedef struct gecor_alternative {
   float confidence;
 } gecor_alternative;
 
+typedef struct gecor_term {
+  gecor_text text;
+  float weight; /* over 0, and up to 1 */
+} gecor_term;
+
 /* Why a turn came back as it was. Later releases may add reasons. */
 typedef enum gecor_skipped {
   GECOR_NOT_SKIPPED = 0,
@@ -141,6 +154,8 @@ typedef struct gecor_result {
   size_t edit_count;
   const gecor_alternative* alternatives; /* best first */
   size_t alternative_count;
+  const gecor_term* terms; /* the turn's words, then the history's from the heaviest */
+  size_t term_count;
 } gecor_result;
 
 /* Rewrites `utterance`, of up to 1 MiB. `history` runs oldest first and may have any length; it may

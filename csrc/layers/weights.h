@@ -16,6 +16,11 @@ struct Weights {
   const Kernels& kernels;
 
   int size(const std::string& name) const { return file.integer("gecor.size." + name, 1, 4096); }
+  // 0 for a part that the model lacks, or that is newer than its file.
+  int optional_size(const std::string& name) const {
+    const std::string key = "gecor.size." + name;
+    return file.has(key) ? file.integer(key, 0, 4096) : 0;
+  }
 
   Linear linear(const std::string& name, int outputs, int inputs) const {
     return {file.matrix(name + ".weight", outputs, inputs), file.vector(name + ".bias", outputs),

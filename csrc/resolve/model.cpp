@@ -22,12 +22,19 @@ WindowLimits read_limits(const Gguf& file) {
           limit("turns", kMaxWindow),
           limit("user_turn", kMaxWindow),
           limit("last_reply", kMaxWindow),
-          limit("older_reply", kMaxWindow)};
+          limit("older_reply", kMaxWindow),
+          file.has("gecor.window.selective") && file.integer("gecor.window.selective", 0, 1)};
 }
 
 Calibration read_calibration(const Gguf& file, const std::string& name) {
   return {file.real("gecor.calibration." + name + "_slope", 0, 100),
           file.real("gecor.calibration." + name + "_intercept", -100, 100)};
+}
+
+// A vocabulary starts with its commonest words.
+bool knows_english(const Vocabulary& vocabulary) {
+  constexpr int kCommonest = 200;
+  return vocabulary.find(word_key("the"), kCommonest) < kCommonest;
 }
 
 std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& vocabulary) {
@@ -87,6 +94,9 @@ Model::Model(std::vector<char> file_bytes)
                file.real("gecor.decoding.min_confidence", 0, 1)},
       max_steps(file.integer("gecor.decoding.max_steps", 1, kMaxWindow)),
       length_penalty(file.real("gecor.decoding.length_penalty", 0, 2)),
+      keep_bar(file.has("gecor.decoding.keep_bar") ? file.real("gecor.decoding.keep_bar", 0, 1)
+                                                   : 0),
+      english(file.string("gecor.architecture") == "span" && knows_english(vocabulary)),
       when_changed(read_calibration(file, "changed")),
       when_unchanged(read_calibration(file, "unchanged")),
       network(load_network({file, kernels}, vocabulary)) {}

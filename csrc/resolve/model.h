@@ -24,10 +24,14 @@ std::vector<char> copy_model_bytes(std::string_view bytes);
 
 Vocabulary read_vocabulary(const Gguf& file);
 
+enum class Only { kNo, kReferences, kDisfluencies };
+
 struct Options {
   int beam;
   int alternatives;
   float min_confidence;
+  bool terms = false;
+  Only only = Only::kNo;
 };
 
 // Platt scaling: the log-odds of being right, as a line in the log-odds that the network gives.
@@ -50,6 +54,9 @@ class Model {
   const Options defaults;
   const int max_steps;
   const float length_penalty;
+  const float
+      keep_bar;        // A turn gains no words if that is so likely. 0 takes the likeliest answer.
+  const bool english;  // and a span model, which the whole guard suits
   const Calibration when_changed, when_unchanged;
   const std::unique_ptr<const Network> network;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "errors.h"
+#include "text/brackets.h"
 
 namespace gecor {
 namespace {
@@ -17,6 +18,27 @@ bool too_large(const std::vector<OutputWord>& words) {
     if ((bytes += word.text.size()) > kMaxAnswerBytes) return true;
   }
   return false;
+}
+
+// A long turn with so many fillers or editing terms is cut up even if it fits the window.
+constexpr int kDictationSigns = 3;
+
+bool adds(const Window& window, const std::vector<OutputWord>& words) {
+  return std::any_of(words.begin(), words.end(), [&](const OutputWord& word) {
+    return word.position < window.utterance_start();
+  });
+}
+
+double probability_of(const Hypothesis* hypothesis) {
+  return hypothesis ? std::exp(static_cast<double>(hypothesis->log_probability)) : 0;
+}
+
+void leave(std::string_view utterance, float confidence, Skipped skipped, Result& result) {
+  result.text = utterance;
+  result.edits.clear();
+  result.alternatives.clear();
+  result.confidence = confidence;
+  result.skipped = skipped;
 }
 
 float calibrated(const Calibration& calibration, double probability) {
@@ -43,69 +65,103 @@ void check_utterance(size_t bytes) {
   if (bytes > kMaxUtteranceBytes) throw InputError("the utterance is over the limit of 1 MiB");
 }
 
+void Workspace::search_window(const Model& model, const Options& options) {
+  // Several hypotheses may spell one text, so alternatives need room to spare.
+  const int beam = std::max(options.beam, 2 * options.alternatives + 1);
+  const bool needs = options.terms && model.network->scores_needs();
+  model.network->search(
+      window_, {beam, model.max_steps, model.length_penalty, options.alternatives == 0},
+      {options.only == Only::kDisfluencies, needs ? needs_ : nullptr}, beam_search_, scratch_);
+}
+
 BeamSearch* Workspace::search(const Model& model, const Request& request, const Options& options) {
   check_options(options);
   check_utterance(request.utterance.size());
   if (!window_.read(request, model.limits)) return nullptr;
-  // Several hypotheses may spell one text, so alternatives need room to spare.
-  const int beam = std::max(options.beam, 2 * options.alternatives + 1);
-  model.network->search(window_,
-                        {beam, model.max_steps, model.length_penalty, options.alternatives == 0},
-                        beam_search_, scratch_);
+  search_window(model, options);
   return &beam_search_;
 }
 
-// Renders the hypotheses, sums those with the same text, and ranks them. Returns their number.
-size_t Workspace::gather_answers(const Model& model) {
-  size_t count = 0;
-  ranking_.clear();
-  for (const Hypothesis& hypothesis : beam_search_.finished()) {
-    if (count == answers_.size()) answers_.emplace_back();
-    Answer& answer = answers_[count];
-    words_.clear();
-    model.network->spell(window_, beam_search_.actions(hypothesis), words_, scratch_);
-    if (too_large(words_)) continue;
-    renderer_.render(window_, words_, model.common_words, answer);
-    answer.probability = 0;
-    Answer& first = *std::find_if(answers_.begin(), answers_.end(),
-                                  [&](const Answer& other) { return other.text == answer.text; });
-    first.probability += std::exp(static_cast<double>(hypothesis.log_probability));
-    if (&first == &answer) ranking_.push_back(count++);
+// Fills words_ with what the guard makes of a hypothesis, or of the turn as it stands if that is
+// null. Returns false if it is no answer.
+bool Workspace::spell(const Model& model, const Options& options, const Hypothesis* hypothesis) {
+  words_.clear();
+  if (hypothesis) {
+    model.network->spell(window_, beam_search_.actions(*hypothesis), words_, scratch_);
+  } else {
+    for (int i = window_.utterance_start(); i < window_.end_marker(); ++i) {
+      words_.push_back({i, window_[i].text});
+    }
   }
-  // With a length penalty, the search's own order stands.
-  if (model.length_penalty == 0) {
-    std::sort(ranking_.begin(), ranking_.end(), [&](size_t a, size_t b) {
-      return std::pair(answers_[a].probability, b) > std::pair(answers_[b].probability, a);
-    });
+  if (too_large(words_) || (options.only == Only::kDisfluencies && adds(window_, words_))) {
+    return false;
   }
-  return count;
+  if (model.english) close_brackets(window_, words_);
+  return guard_.review(window_, {model.english, options.only == Only::kReferences},
+                       probability_of(hypothesis), words_);
 }
 
-void Workspace::resolve(const Model& model, const Request& request, const Options& options,
-                        Result& result) {
-  const bool fits = search(model, request, options) != nullptr;
-  result.text = request.utterance;
-  result.edits.clear();
-  result.alternatives.clear();
-  result.confidence = 0;
-  result.skipped = fits ? Skipped::kLowConfidence : Skipped::kTooLong;
-  if (!fits) return;
-  if (window_.utterance_start() == window_.end_marker()) {  // Nothing was said.
-    result.confidence = 1;
-    result.skipped = Skipped::kNo;
-    return;
-  }
-  if (gather_answers(model) == 0) return;
+// Renders the hypotheses, and sums those with the same text.
+void Workspace::gather_answers(const Model& model, const Options& options) {
+  ranking_.clear();
+  const auto gather = [&](const Hypothesis* hypothesis) {
+    if (!spell(model, options, hypothesis)) return;
+    if (options.terms) query_.count_answer(window_, words_, probability_of(hypothesis));
+    if (ranking_.size() == answers_.size()) answers_.emplace_back();
+    Answer& answer = answers_[ranking_.size()];
+    renderer_.render(window_, words_, model.common_words, answer);
+    answer.probability = 0;
+    answer.adds = adds(window_, words_);
+    answer.hypothesis = hypothesis;
+    Answer& first = *std::find_if(answers_.begin(), answers_.end(),
+                                  [&](const Answer& other) { return other.text == answer.text; });
+    first.probability += probability_of(hypothesis);
+    if (&first == &answer) ranking_.push_back(ranking_.size());
+  };
+  for (const Hypothesis& hypothesis : beam_search_.finished()) gather(&hypothesis);
+  if (ranking_.empty()) gather(nullptr);
+}
+
+void Workspace::rank_answers(const Model& model) {
+  if (model.length_penalty != 0) return;  // The search's own order stands.
+  std::sort(ranking_.begin(), ranking_.end(), [&](size_t a, size_t b) {
+    return std::pair(answers_[a].probability, b) > std::pair(answers_[b].probability, a);
+  });
+  if (model.keep_bar == 0) return;
+  // Whether a turn needs words is one question, and which words is another: where many wordings
+  // are right, each may be less likely than no change.
+  double complete = 0;
+  for (size_t index : ranking_) complete += answers_[index].adds ? 0 : answers_[index].probability;
+  const auto best = std::find_if(ranking_.begin(), ranking_.end(), [&](size_t index) {
+    return answers_[index].adds == (complete < model.keep_bar);
+  });
+  if (best != ranking_.end()) std::rotate(ranking_.begin(), best, best + 1);
+}
+
+void Workspace::resolve_window(const Model& model, const Options& options, Result& result) {
+  leave(request_.utterance, 1, Skipped::kNo, result);
+  if (window_.utterance_start() == window_.end_marker()) return;  // Nothing was said.
+  search_window(model, options);
+  gather_answers(model, options);
+  rank_answers(model);
 
   const auto confidence = [&](const Answer& answer) {
-    return calibrated(answer.edits.empty() ? model.when_unchanged : model.when_changed,
-                      answer.probability);
+    return answer.hypothesis
+               ? calibrated(answer.edits.empty() ? model.when_unchanged : model.when_changed,
+                            answer.probability)
+               : 0;
   };
   const Answer& best = answers_[ranking_[0]];
   result.confidence = confidence(best);
-  if (result.confidence >= options.min_confidence) {
+  if (result.confidence >= options.min_confidence && (best.hypothesis || !best.edits.empty())) {
     static_cast<Rewrite&>(result) = best;
-    result.skipped = Skipped::kNo;
+  } else {
+    result.skipped = Skipped::kLowConfidence;
+  }
+  if (options.terms) {
+    spell(model, options, best.hypothesis);
+    query_.add_utterance(window_, guard_);
+    query_.add_history(window_, model.network->scores_needs() ? needs_ : nullptr);
   }
   // Only the best answer was calibrated. The others share what it leaves, in order.
   float ceiling = result.confidence, left = 1;
@@ -116,6 +172,65 @@ void Workspace::resolve(const Model& model, const Request& request, const Option
     if (answers_[index].text != result.text)
       result.alternatives.push_back({answers_[index].text, ceiling});
   }
+}
+
+// Only the first piece leans on the history; the others lean on the pieces before them. The whole
+// is as sure as its least sure piece.
+void Workspace::resolve_pieces(const Model& model, const Options& options, Result& result) {
+  const std::string_view utterance = request_.utterance;
+  Options each = options;
+  each.alternatives = 0, each.min_confidence = 0;
+  leave("", 1, Skipped::kNo, result);
+  for (const Piece& piece : pieces_.all()) {
+    request_.utterance = piece.text;
+    if (!piece.verbatim && window_.read(request_, model.limits)) {
+      resolve_window(model, each, piece_);
+    } else {
+      leave(piece.text, 1, Skipped::kNo, piece_);
+      if (options.terms) query_.add_text(piece.text);
+    }
+    request_.turns.clear();
+    const size_t offset = piece.text.data() - utterance.data();
+    for (Edit edit : piece_.edits) {
+      edit.start += offset, edit.end += offset;
+      edit.text_start += result.text.size(), edit.text_end += result.text.size();
+      if (edit.source && edit.source->turn == request_.history_size) {
+        edit.source->start += offset, edit.source->end += offset;
+      }
+      result.edits.push_back(edit);
+    }
+    result.text += piece_.text;
+    result.confidence = std::min(result.confidence, piece_.confidence);
+  }
+  if (result.confidence >= options.min_confidence) return;
+  piece_.text.swap(result.text);
+  leave(utterance, result.confidence, Skipped::kLowConfidence, result);
+  if (options.alternatives > 0 && piece_.text != utterance) {
+    result.alternatives.push_back({piece_.text, result.confidence});
+  }
+}
+
+void Workspace::resolve(const Model& model, const Request& request, const Options& options,
+                        Result& result) {
+  check_options(options);
+  check_utterance(request.utterance.size());
+  request_ = request;
+  if (options.only == Only::kDisfluencies) request_.turns.clear();
+  result.terms.clear();
+  if (options.terms) query_.clear();
+
+  const auto is_dictation = [&](const Speech& speech) {
+    return speech.size() > kPieceTokens && speech.count(kFiller | kFirmTerm) >= kDictationSigns;
+  };
+  if (window_.read(request_, model.limits) && !is_dictation(window_.speech())) {
+    resolve_window(model, options, result);
+  } else if (pieces_.cut(request.utterance, model.limits.utterance)) {
+    resolve_pieces(model, options, result);
+  } else {
+    leave(request.utterance, 0, Skipped::kTooLong, result);
+    if (options.terms) query_.add_text(request.utterance);
+  }
+  if (options.terms) query_.write(result.terms);
 }
 
 }  // namespace gecor

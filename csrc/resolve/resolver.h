@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "resolve/model.h"
+#include "resolve/terms.h"
+#include "text/guard.h"
+#include "text/pieces.h"
 
 namespace gecor {
 
@@ -22,6 +25,7 @@ struct Result : Rewrite {
   float confidence = 0;
   Skipped skipped = Skipped::kNo;
   std::vector<Alternative> alternatives;  // the best answers other than `text`
+  std::vector<Term> terms;
 };
 
 // Both throw InputError.
@@ -33,20 +37,33 @@ class Workspace {
  public:
   void resolve(const Model& model, const Request& request, const Options& options, Result& result);
 
-  // The search behind `resolve`, or null if the utterance is too long.
+  // The network's search of a turn in one piece, or null if the utterance is too long for that.
   BeamSearch* search(const Model& model, const Request& request, const Options& options);
 
  private:
   struct Answer : Rewrite {
     double probability;
+    bool adds;  // words from outside the utterance
+    const Hypothesis* hypothesis;
   };
 
-  size_t gather_answers(const Model& model);
+  void search_window(const Model& model, const Options& options);
+  bool spell(const Model& model, const Options& options, const Hypothesis* hypothesis);
+  void gather_answers(const Model& model, const Options& options);
+  void rank_answers(const Model& model);
+  void resolve_window(const Model& model, const Options& options, Result& result);
+  void resolve_pieces(const Model& model, const Options& options, Result& result);
 
+  Request request_;  // what is being read: the turn or a piece, with or without its history
   Window window_;
   Scratch scratch_;
   BeamSearch beam_search_;
+  Guard guard_;
   Renderer renderer_;
+  Query query_;
+  Pieces pieces_;
+  Result piece_;
+  float needs_[kMaxWindow];
   std::vector<OutputWord> words_;
   std::vector<Answer> answers_;
   std::vector<size_t> ranking_;

@@ -1,7 +1,9 @@
 #include "resolve/span_network.h"
 
+#include <cmath>
+
 #include "decode/span_decoder.h"
-#include "encoders/span_inputs.h"
+#include "encoders/encoder.h"
 
 namespace gecor {
 namespace {
@@ -12,31 +14,23 @@ class SpanNetwork final : public Network {
       : kernels_(weights.kernels),
         function_words_(weights.file.strings("gecor.function_words")),
         memory_size_(2 * weights.size("encoder")),
-        first_layer_(weights, "encoder0", weights.size("embedding"), memory_size_ / 2),
-        inputs_(weights, vocabulary, first_layer_.projection()),
+        encoder_(load_encoder(weights, vocabulary)),
         decoder_(weights, "decoder", memory_size_, weights.size("decoder"),
                  static_cast<int>(function_words_.size())) {
-    for (int i = 1; i < weights.size("layers"); ++i) {
-      upper_layers_.emplace_back(weights, "encoder" + std::to_string(i), memory_size_,
-                                 memory_size_ / 2);
-    }
+    if (weights.optional_size("terms"))
+      terms_.emplace(weights.linear("terms", memory_size_ + 1, memory_size_));
   }
 
-  void search(const Window& window, const SearchOptions& options, BeamSearch& beam_search,
-              Scratch& scratch) const override {
+  void search(const Window& window, const SearchOptions& options, Task task,
+              BeamSearch& beam_search, Scratch& scratch) const override {
     const Arena::Scope scope(scratch.arena);
     const Rows memory = scratch.arena.rows(window.size(), memory_size_);
-    {
-      const Arena::Scope first_layer(scratch.arena);
-      first_layer_.encode_projected(inputs_.project(window, scratch), memory, scratch);
-    }
-    const Rows residual = scratch.arena.rows(window.size(), memory_size_);
-    for (const BidirectionalGru& layer : upper_layers_) {
-      layer.encode(memory, residual, scratch);
-      kernels_.add(residual.data, residual.count * residual.width, memory.data);
-    }
-    decoder_.search(window, memory, options, beam_search, scratch);
+    encoder_->encode(window, memory, scratch);
+    decoder_.search(window, memory, options, task.only_deletes, beam_search, scratch);
+    if (task.needs) score_needs(memory, task.needs, scratch);
   }
+
+  bool scores_needs() const override { return terms_.has_value(); }
 
   void spell(const Window& window, const std::vector<Action>& actions,
              std::vector<OutputWord>& words, Scratch&) const override {
@@ -52,13 +46,22 @@ class SpanNetwork final : public Network {
   }
 
  private:
+  // The end marker's state asks, with a bias, and each token's state answers.
+  void score_needs(Rows memory, float* needs, Scratch& scratch) const {
+    const float* query = scratch.apply(*terms_, {memory[memory.count - 1], 1, memory_size_}).data;
+    kernels_.dot_scores(memory.data, memory_size_, memory.count, query, memory_size_, needs);
+    for (int i = 0; i < memory.count; ++i) {
+      const float score = needs[i] + query[memory_size_];
+      needs[i] = std::isnan(score) ? 0 : 1 / (1 + std::exp(-score));
+    }
+  }
+
   const Kernels& kernels_;
   std::vector<std::string_view> function_words_;
   int memory_size_;
-  BidirectionalGru first_layer_;
-  SpanInputs inputs_;
-  std::vector<BidirectionalGru> upper_layers_;
+  std::unique_ptr<Encoder> encoder_;
   SpanDecoder decoder_;
+  std::optional<Linear> terms_;
 };
 
 }  // namespace

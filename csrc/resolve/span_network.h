@@ -7,7 +7,7 @@
 
 namespace gecor {
 
-// A stack of bidirectional GRUs over the whole window, and the span decoder.
+// An encoder over the whole window, the span decoder, and a head that finds search terms.
 std::unique_ptr<Network> load_span_network(const Weights& weights, const Vocabulary& vocabulary);
 
 }  // namespace gecor

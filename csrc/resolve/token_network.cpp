@@ -18,7 +18,7 @@ class TokenNetwork final : public Network {
         decoder_(weights, "decoder", words_,
                  {vocabulary.size(), weights.size("decoder"), memory_size_, 1, copy}) {}
 
-  void search(const Window& window, const SearchOptions& options, BeamSearch& beam_search,
+  void search(const Window& window, const SearchOptions& options, Task, BeamSearch& beam_search,
               Scratch& scratch) const override {
     const Arena::Scope scope(scratch.arena);
     const int* ids = word_ids(window, scratch.arena);

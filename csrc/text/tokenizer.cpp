@@ -62,13 +62,8 @@ size_t scan_code(Text text, size_t at) {
   return scan_repeats(text, close, '`');
 }
 
-size_t scan_url(Text text, size_t at) {
-  size_t scheme = at;
-  while (scheme < at + 12 && char_at(text, scheme).bytes == 1 &&
-         char_at(text, scheme).alphanumeric()) {
-    ++scheme;
-  }
-  if (scheme == at || !(matches(text, scheme, "://") || matches(text, at, "www."))) return at;
+// The rest of a URL: up to a space, less the marks of the sentence around it.
+size_t scan_locator(Text text, size_t at) {
   size_t end = at;
   int depth = 0;
   for (size_t next = at;;) {
@@ -80,9 +75,54 @@ size_t scan_url(Text text, size_t at) {
   }
 }
 
+size_t scan_url(Text text, size_t at) {
+  size_t scheme = at;
+  while (scheme < at + 12 && char_at(text, scheme).bytes == 1 &&
+         char_at(text, scheme).alphanumeric()) {
+    ++scheme;
+  }
+  const bool opens =
+      matches(text, scheme, "://") || matches(text, at, "www.") || matches(text, at, "mailto:");
+  return scheme > at && opens ? scan_locator(text, at) : at;
+}
+
+// A telephone number whose groups are joined in more ways than one: "+1 (415) 555-0132".
+size_t scan_telephone(Text text, size_t at) {
+  constexpr int kFewestDigits = 7, kMostDigits = 15;
+  if (!among(text[at], U"+(") && !digit_at(text, at)) return at;
+  size_t end = at;
+  int digits = 0, counted = 0;
+  bool bracketed = false, hyphened = false, spaced = false;
+  for (size_t next = at + (text[at] == '+');;) {
+    const bool opens = matches(text, next, "(");
+    const size_t first = next + opens;
+    for (next = first; next - first <= kMostDigits && next < text.size() && text[next] >= '0' &&
+                       text[next] <= '9';)
+      ++next;
+    const size_t length = next - first;
+    digits += static_cast<int>(length);
+    // Without a country's code or brackets, only "415 555-0132" is not a sum or a range.
+    const bool free = text[at] == '+' || opens || bracketed;
+    if (length == 0 || digits > kMostDigits || (opens && !matches(text, next++, ")")) ||
+        (!free && length != (hyphened ? 4u : 3u)) || (counted >= 10 && length < 2)) {
+      break;
+    }
+    bracketed |= opens;
+    const bool whole = !char_at(text, next).alphanumeric() && !opens;
+    if (whole && digits >= kFewestDigits && (free || (spaced && hyphened))) {
+      end = next, counted = digits;
+    }
+    const char32_t joint = char_at(text, next).code;
+    hyphened |= joint == '-';
+    spaced |= joint == ' ';
+    next += among(joint, U" -.");
+  }
+  return end;
+}
+
 // What may open a word: a sign, a currency, a tag's mark, or the start of a path or of a flag.
 size_t scan_prefix(Text text, size_t at) {
-  for (Text prefix : {"../", "./", "~/", "--", "-$"}) {
+  for (Text prefix : {"../", "./", "~/.", "~/", "--", "-$", "*.", "\\\\", ".\\"}) {
     if (matches(text, at, prefix)) return at + prefix.size();
   }
   const Char c = char_at(text, at);
@@ -93,9 +133,10 @@ size_t scan_prefix(Text text, size_t at) {
 size_t scan_connector(Text text, size_t at) {
   const Char c = char_at(text, at);
   if (c.type != CharClass::kSymbol) return at;
-  for (Text pair : {"::", ":\\", "/."}) {
+  for (Text pair : {"::", ":\\", "/../", "/.", "\\.", "/~", "++-", "++.", "==", ">=", "<=", "~="}) {
     if (matches(text, at, pair)) return at + pair.size();
   }
+  if (c.code == '%') return digit_at(text, at + 1) ? at + 1 : at;
   if (among(c.code, U",:")) return digit_at(text, at - 1) && digit_at(text, at + 1) ? at + 1 : at;
   return among(c.code, U"-./@&'’+=\\") && scan_clitic(text, at) == at ? at + c.bytes : at;
 }
@@ -117,6 +158,34 @@ size_t scan_digit_groups(Text text, size_t begin, size_t at) {
   return groups >= (dialled ? 1 : 2) ? end : at;
 }
 
+// What follows `word` in "example.com/watch?v=1", "localhost:80/a", "scan(2).pdf" or "401(k)".
+size_t scan_address_tail(Text text, Text word, size_t at) {
+  const char32_t code = char_at(text, at).code;
+  if (!among(code, U"?#:;~/(-%=&+")) return at;
+  // Looking further than any address runs would make a long run of marks take quadratic time.
+  constexpr size_t kFurthest = 2048;
+  if (code == '(') {
+    const Text near = text.substr(at, 5);
+    const size_t close = near.find(')');
+    if (close == near.npos || close < 2 || near.find(' ') < close) return at;
+    const bool file =
+        matches(text, at + close, ").") && char_at(text, at + close + 2).alphanumeric();
+    if (file) return scan_locator(text, at);
+    return digit_at(text, at - 1) ? at + close + 1 : at;
+  }
+  const size_t dot = word.find('.');
+  const bool host =
+      dot != word.npos && dot > 0 && dot + 2 < word.size() && !digit_at(word, dot + 1);
+  const bool port =
+      code == ':' && digit_at(text, at + 1) && (dot != word.npos || word == "localhost");
+  const bool path = word.find('/') != word.npos && (dot != word.npos || word[0] == '/');
+  if (port || path) return scan_locator(text, at);
+  if (!host) return at;
+  const size_t end = scan_locator(text.substr(0, at + kFurthest), at);
+  const bool query = text.substr(at, end - at).find_first_of("=/") != Text::npos;
+  return query || code == '#' ? scan_locator(text, at) : at;
+}
+
 // What may close the word from `begin` to `at`.
 size_t scan_suffix(Text text, size_t begin, size_t at) {
   const Text word = text.substr(begin, at - begin);
@@ -126,6 +195,7 @@ size_t scan_suffix(Text text, size_t begin, size_t at) {
     if (time > at + 1) return time;
     return word.find_first_of(":.") == Text::npos ? scan_digit_groups(text, begin, at) : at;
   }
+  if (const size_t end = scan_address_tail(text, word, at); end > at) return end;
   if (digit_at(text, at - 1)) return among(next.code, U"%€") ? at + next.bytes : at;
   if (matches(text, at, "++") || matches(text, at, "()")) return at + 2;
   const bool initials = word.size() >= 3 && word.size() <= 7 && word[1] == '.' &&
@@ -201,6 +271,7 @@ Token next_token(Text text, size_t at, bool after_word) {
   }
   if ((end = scan_code(text, at)) > at) return token(end, Shape::kVerbatim);
   if ((end = scan_url(text, at)) > at) return token(end, Shape::kVerbatim);
+  if (!after_word && (end = scan_telephone(text, at)) > at) return token(end, Shape::kNumber);
   if ((end = scan_clitic(text, at)) > at) return token(end, Shape::kClitic);
   if ((end = scan_word(text, at, after_word)) > at) {
     return token(end, word_shape(text.substr(at, end - at)));
@@ -238,11 +309,10 @@ std::string fold(std::string_view word) {
 }
 
 uint64_t word_key(std::string_view word) {
-  uint64_t key = 0xcbf29ce484222325;  // FNV-1a over code points, with the high bits mixed down
+  uint64_t key = kEmptyKey;
   for (size_t at = 0; at < word.size();) {
     const Char c = char_at(word, at);
-    key = (key ^ fold_char(c.code)) * 0x100000001b3;
-    key ^= key >> 29;
+    key = extend_key(key, fold_char(c.code));
     at += c.bytes;
   }
   return key;

@@ -38,6 +38,13 @@ bool tokenize(std::string_view text, size_t limit, std::vector<Token>& tokens);
 // A word as the vocabulary holds it: in lower case, with straight apostrophes.
 std::string fold(std::string_view word);
 
+// FNV-1a over code points, with the high bits mixed down.
+constexpr uint64_t kEmptyKey = 0xcbf29ce484222325;
+constexpr uint64_t extend_key(uint64_t key, char32_t code) {
+  key = (key ^ code) * 0x100000001b3;
+  return key ^ key >> 29;
+}
+
 // A hash of fold(word), by which words are compared.
 uint64_t word_key(std::string_view word);
 

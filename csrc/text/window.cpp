@@ -12,6 +12,9 @@ constexpr size_t kTailBytes = 512;
 // Less of a line or of a turn than this says too little to be worth reading.
 constexpr size_t kShortestPart = 7;
 
+// A selective window reads a reply further back than this only after all the user's turns.
+constexpr int kRecentReplies = 4;
+
 bool line_break_between(const Token& left, const Token& right) {
   const char* end = right.text.data();
   return std::find(left.text.data() + left.text.size(), end, '\n') != end;
@@ -42,15 +45,13 @@ size_t tokenize_ends(std::string_view text, std::vector<Token>& tokens) {
 }  // namespace
 
 void Window::keep(int turn, size_t first, size_t last) {
-  for (size_t i = first; i < last; ++i) kept_.push_back({scanned_[i], turn, i == first});
+  for (size_t i = first; i < last; ++i) kept_.push_back({scanned_[i], turn, i == first, {}});
 }
 
 // A turn over its budget is read in part: the start of each line, where a list names its items,
-// and the end, where a reply asks its question. Returns the number of tokens read.
-int Window::read_turn(int turn, int budget) {
-  const size_t head = tokenize_ends(request_->turns[turn].text, scanned_);
+// and the end, where a reply asks its question.
+void Window::keep_line_starts(int turn, size_t head, size_t room) {
   const size_t total = scanned_.size();
-  const size_t room = budget;
   const size_t tail = total <= room ? 0 : total - room / 5;
 
   lines_.clear();
@@ -70,7 +71,6 @@ int Window::read_turn(int turn, int budget) {
   size_t share = kShortestPart;
   while (share < left && needed(share + 1) <= left) ++share;
 
-  const size_t before = kept_.size();
   for (Range line : lines_) {
     if (line.first < tail) {
       line.last = std::min(line.last, line.first + std::min(share, left));
@@ -78,6 +78,25 @@ int Window::read_turn(int turn, int budget) {
     }
     keep(turn, line.first, line.last);
   }
+}
+
+void Window::keep_excerpt(int turn, size_t head, size_t room) {
+  breaks_.resize(scanned_.size());
+  for (size_t i = 0; i < scanned_.size(); ++i) {
+    breaks_[i] = i == 0 || i == head || line_break_between(scanned_[i - 1], scanned_[i]);
+  }
+  excerpt_.choose(scanned_, breaks_, room);
+  for (size_t i = 0; i < scanned_.size(); ++i) {
+    if (!excerpt_.chosen(i)) continue;
+    kept_.push_back({scanned_[i], turn, breaks_[i] || !excerpt_.chosen(i - 1), excerpt_.layout(i)});
+  }
+}
+
+// Returns the number of tokens read.
+int Window::read_turn(int turn, int budget, bool selective) {
+  const size_t head = tokenize_ends(request_->turns[turn].text, scanned_);
+  const size_t before = kept_.size();
+  selective ? keep_excerpt(turn, head, budget) : keep_line_starts(turn, head, budget);
   read_[turn] = {before, kept_.size()};
   return static_cast<int>(kept_.size() - before);
 }
@@ -88,6 +107,10 @@ bool Window::read(const Request& request, const WindowLimits& limits) {
   kept_.clear();
   scanned_.clear();
   if (!tokenize(request.utterance, limits.utterance, scanned_)) return false;
+  split_stutters(scanned_);
+  if (static_cast<int>(scanned_.size()) > limits.utterance) return false;
+  speech_.read(scanned_);
+  if (limits.selective && turns > 0) excerpt_.look_for(scanned_);
   scanned_.push_back({request.utterance.substr(request.utterance.size()), 0, Shape::kSymbol});
   keep(turns, 0, scanned_.size());
   read_.assign(turns, {0, 0});
@@ -101,7 +124,7 @@ bool Window::read(const Request& request, const WindowLimits& limits) {
                                             : limits.older_reply;
     const bool done = read_[turn].last > 0;
     if (!done && left >= static_cast<int>(kShortestPart))
-      left -= read_turn(turn, std::min(limit, left));
+      left -= read_turn(turn, std::min(limit, left), limits.selective);
   };
   // In order of need: the user's latest turn, the latest turn, the opening, then back in time.
   for (int turn = turns - 1; turn >= 0; --turn) {
@@ -112,6 +135,10 @@ bool Window::read(const Request& request, const WindowLimits& limits) {
   if (turns > 0) visit(turns - 1);
   for (int turn = 0; turn < turns; ++turn) {
     if (request.turns[turn].opening) visit(turn);
+  }
+  for (int turn = turns - 1; limits.selective && turn >= 0; --turn) {
+    const Turn& t = request.turns[turn];
+    if (t.role == Role::kUser || t.distance <= kRecentReplies) visit(turn);
   }
   for (int turn = turns - 1; turn >= 0; --turn) visit(turn);
 

@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "text/excerpt.h"
 #include "text/history.h"
+#include "text/speech.h"
 #include "text/tokenizer.h"
 
 namespace gecor {
@@ -19,11 +21,13 @@ struct WindowLimits {
   int user_turn;
   int last_reply;
   int older_reply;
+  int selective;  // 1 reads a long turn by Excerpt, and users' turns before replies; 0 by its lines
 };
 
 struct WindowToken : Token {
   int turn;         // in Request::turns; their number means the utterance
   bool opens_line;  // or follows a part that was left out; no span of history runs across this
+  Layout layout;
 };
 
 class Window {
@@ -32,6 +36,8 @@ class Window {
   bool read(const Request& request, const WindowLimits& limits);
 
   const Request& request() const { return *request_; }
+  // Of the utterance, whose tokens it counts from 0.
+  const Speech& speech() const { return speech_; }
   const WindowToken& operator[](int position) const { return tokens_[position]; }
   int size() const { return static_cast<int>(tokens_.size()); }
   int utterance_start() const { return utterance_start_; }
@@ -44,19 +50,24 @@ class Window {
   }
 
  private:
-  int read_turn(int turn, int budget);
+  int read_turn(int turn, int budget, bool selective);
+  void keep_line_starts(int turn, size_t head, size_t room);
+  void keep_excerpt(int turn, size_t head, size_t room);
   void keep(int turn, size_t first, size_t last);
 
   const Request* request_ = nullptr;
   std::vector<WindowToken> tokens_;
   int utterance_start_ = 0;
+  Speech speech_;
 
   struct Range {
     size_t first, last;
   };
   std::vector<Token> scanned_;
-  std::vector<Range> lines_;  // in scanned_
-  std::vector<Range> read_;   // for each turn, in kept_
+  Excerpt excerpt_;
+  std::vector<uint8_t> breaks_;  // for each of scanned_
+  std::vector<Range> lines_;     // in scanned_
+  std::vector<Range> read_;      // for each turn, in kept_
   std::vector<WindowToken> kept_;
 };
 

@@ -1,0 +1,227 @@
+#include "text/deletions.h"
+
+#include <algorithm>
+
+#include "text/lexicon.h"
+
+namespace gecor {
+namespace {
+
+// In words.
+constexpr int kLongestFalseStart = 7;
+constexpr int kRepairSlack = 4;  // by which a repair may outrun its reparandum
+
+// A turn this long, with a capital, a closing mark and no filler, was probably written with care.
+constexpr int kShortestProse = 12;
+
+constexpr int kTermMarks = kEditingTerm | kAside;
+
+// A deletion among the turn's words, which are its tokens less punctuation and fillers.
+class Deletion {
+ public:
+  Deletion(const Window& window, const bool* kept, int first, int last)
+      : tokens_(&window[window.utterance_start()]), speech_(window.speech()) {
+    for (int i = 0; i < speech_.size(); ++i) {
+      if (speech_.is(i, kPunctuation | kFiller)) continue;
+      begin_ += i < first;
+      end_ += i < last;
+      words_[count_++] = static_cast<int16_t>(i);
+    }
+    words_[count_] = static_cast<int16_t>(speech_.size());
+    // Of two copies of a word, a model may keep either. Speakers abandon the first.
+    while (0 < begin_ && begin_ < end_ && kept[words_[begin_ - 1]] && same(begin_ - 1, end_ - 1)) {
+      --begin_, --end_;
+    }
+    hesitant_ = speech_.count(kFiller) > 0;
+    punctuated_ = speech_.count(kPause | kSentenceEnd) > 0;
+    prose_ = !hesitant_ && speech_.size() >= kShortestProse && tokens_[0].capitalised() &&
+             speech_.is(speech_.size() - 1, kSentenceEnd);
+  }
+
+  bool has_words() const { return begin_ < end_; }
+
+  Risk risk(bool moved) const {
+    if (is_echo()) return echo();
+    // The reparandum lies between an opening aside and the editing term.
+    int from = begin_, to = end_;
+    while (from < to && is(from, kTermMarks) && !is(from, kNegation) && !stands_alone(from)) ++from;
+    while (from < to && is(to - 1, kTermMarks)) --to;
+    if (from == to) return aside();
+    if (end_ == count_ && !moved) return Risk::kNever;  // Nothing repairs it.
+    if (between(from, to - 1, kSentenceEnd) && !any(from, to, kFirmTerm)) return Risk::kNever;
+    return any(from + 1, end_, kEditingTerm) ? correction(from, to, moved) : false_start(from, to);
+  }
+
+ private:
+  const Token& word(int at) const { return tokens_[words_[at]]; }
+  int classes(int at) const { return at < count_ ? word_classes(word(at).key) : 0; }
+  bool is(int at, int marks) const {
+    return at >= 0 && at < count_ && speech_.is(words_[at], marks);
+  }
+  bool same(int a, int b) const { return a < count_ && b < count_ && word(a).key == word(b).key; }
+
+  bool any(int from, int to, int marks) const {
+    while (from < to && !is(from, marks)) ++from;
+    return from < to;
+  }
+
+  // Among the tokens between two words.
+  bool between(int left, int right, int marks) const {
+    for (int i = left < 0 ? 0 : words_[left] + 1; i < words_[right]; ++i) {
+      if (speech_.is(i, marks)) return true;
+    }
+    return false;
+  }
+
+  // "Make it" and "wait" may be what is taken back, as well as what takes it back.
+  bool stands_alone(int at) const {
+    return is(at, kEditingTerm) && !is(at, kFirmTerm) && at + 1 < end_ && !is(at + 1, kTermMarks);
+  }
+
+  bool is_cut_off(int part, int whole) const {
+    if (whole >= count_ || is(part, kProtected)) return false;
+    const std::string_view text = word(whole).text;
+    const size_t size = word(part).text.size();
+    return size < text.size() && word_key(text.substr(0, size)) == word(part).key;
+  }
+
+  // Whether it holds only attempts at the words after it, and editing terms.
+  bool is_echo() const {
+    int next = end_;
+    bool echoed = false;
+    for (int at = begin_; at < end_; ++at) {
+      if (same(at, next) || same(at, end_)) {
+        next = (same(at, next) ? next : end_) + 1;
+      } else if (is_cut_off(at, next) || is_cut_off(at, end_)) {
+        next = end_;
+      } else if (is(at, kTermMarks) && (echoed || !is(at, kNegation))) {
+        next = end_;
+        continue;
+      } else {
+        return false;
+      }
+      echoed = true;
+    }
+    return echoed;
+  }
+
+  Risk echo() const {
+    const bool term = any(begin_ + 1, end_, kEditingTerm);
+    bool dictated = true;
+    for (int at = begin_; at < end_; ++at) dictated &= is(at, kDictated | kTermMarks);
+    // The "t" of "t- taxi" is no spelled letter.
+    dictated &= any(begin_, end_, kDictated) && is(end_, kDictated);
+    if ((dictated || any(begin_, end_, kQuoted | kCode)) && !term) return Risk::kNever;
+    if (term || between(begin_, end_, kFiller)) return Risk::kSafe;
+    if (between(begin_, end_, kSentenceEnd)) return hesitant_ ? Risk::kLikely : Risk::kDoubtful;
+    if (!prose_) return Risk::kSafe;
+    const bool name = word(end_).capitalised() && is_content(word(end_));  // "Bora Bora"
+    return name ? Risk::kNever : is_content(word(begin_)) ? Risk::kDoubtful : Risk::kLikely;
+  }
+
+  // "Well", "you know" or an editing term, with nothing to take back.
+  Risk aside() const {
+    if (any(begin_, end_, kNegation)) return Risk::kNever;
+    const bool filled = between(begin_ - 1, end_, kFiller);
+    const bool set_off = (begin_ == 0 || between(begin_ - 1, begin_, kPause | kSentenceEnd)) &&
+                         (end_ == count_ || between(end_ - 1, end_, kPause | kSentenceEnd));
+    for (int at = begin_; at < end_; ++at) {
+      if (!is(at, kAside) && !listed(word(at).key, "i mean")) {
+        return filled ? Risk::kDoubtful : Risk::kNever;
+      }
+    }
+    if (filled || (set_off && !prose_)) return Risk::kLikely;
+    if (set_off) return begin_ == 0 && end_ == 1 ? Risk::kNever : Risk::kDoubtful;
+    return prose_ ? Risk::kNever : end_ - begin_ > 1 ? Risk::kLikely : Risk::kDoubtful;
+  }
+
+  bool same_kind(int a, int b) const {
+    const auto name = [&](int at) {
+      return word(at).capitalised() && is_content(word(at)) && !speech_.opens_sentence(words_[at]);
+    };
+    return b < count_ && ((is(a, kNumeral) && is(b, kNumeral)) || (name(a) && name(b)) ||
+                          classes(a) & classes(b) & kCalendarWord);
+  }
+
+  // Whether the repair has a counterpart to each such word of the reparandum.
+  bool repaired(int from, int to, int marks) const {
+    return !any(from, to, marks) || any(end_, end_ + to - from + kRepairSlack, marks);
+  }
+
+  Risk correction(int from, int to, bool moved) const {
+    const bool firm = any(from + 1, end_, kFirmTerm);
+    const bool filled = between(to - 1, end_, kFiller);
+    const bool parallel = same(from, end_) || same_kind(from, end_) || same_kind(to - 1, end_) ||
+                          (to - from > 1 && same(to - 1, end_ + to - from - 1));
+    if (!firm) {
+      const bool sentence = between(from, end_, kSentenceEnd);
+      if (sentence || moved || any(from, to, kQuoted | kCode) || !repaired(from, to, kNumeral) ||
+          !repaired(from, to, kNegation)) {
+        return Risk::kNever;
+      }
+    }
+    // "Take two tablets, no alcohol": a "no" that runs into a noun denies it.
+    const bool denies = is(end_ - 1, kNegation) && !is(end_ - 2, kEditingTerm) &&
+                        !listed(word(end_ - 2).key, "oh or") &&
+                        !between(end_ - 1, end_, kPause | kSentenceEnd | kFiller);
+    if (denies && !parallel && !(classes(end_) & kOpensPhrase)) {
+      return filled ? Risk::kDoubtful : Risk::kNever;
+    }
+    if (firm || filled) return parallel ? Risk::kSafe : Risk::kLikely;
+    if (parallel) return prose_ && !same(from, end_) ? Risk::kDoubtful : Risk::kLikely;
+    const bool plain = listed(word(end_ - 1).key, "no nope sorry oops whoops wait");
+    return plain && !prose_ ? Risk::kLikely : prose_ && !plain ? Risk::kNever : Risk::kDoubtful;
+  }
+
+  // With no editing term, only words that break off can have been given up.
+  Risk false_start(int from, int to) const {
+    if (to - from > kLongestFalseStart || between(from, end_, kSentenceEnd) ||
+        any(from, to, kQuoted | kCode) || !repaired(from, to, kNegation)) {
+      return Risk::kNever;
+    }
+    const bool retraced = same(from, end_);
+    const bool filled = between(to - 1, end_, kFiller) || to < end_;
+    const bool paused = between(to - 1, end_, kPause);
+    if (any(from, to, kNumeral)) {
+      const bool in_string =
+          is(from - 1, kDictated) || is(end_ + 1, kDictated) || is(from, kDictated);
+      const bool again = retraced && !in_string && repaired(from, to, kNumeral);
+      return again && filled ? Risk::kLikely : Risk::kNever;
+    }
+    const Token& last = word(to - 1);
+    const bool closes = listed(last.key, "it them me us him her there here this that out up too");
+    const bool hanging = !is_content(last) && (!closes || to - from <= 2);
+    const Token& mark = tokens_[words_[to - 1] + 1];
+    const bool broken = paused && mark.text == "-" && last.text.end() == mark.text.begin();
+    if (filled || broken) return hanging || broken || retraced ? Risk::kLikely : Risk::kDoubtful;
+    if (prose_) return hanging && retraced && paused ? Risk::kDoubtful : Risk::kNever;
+    if (hanging) return paused || retraced || !punctuated_ ? Risk::kLikely : Risk::kDoubtful;
+    const bool dashed = paused && mark.text != ",";
+    return hesitant_ || (retraced && dashed) ? Risk::kDoubtful : Risk::kNever;
+  }
+
+  const WindowToken* tokens_;
+  const Speech& speech_;
+  int16_t words_[kMaxWindow];
+  int count_ = 0, begin_ = 0, end_ = 0;
+  bool hesitant_, punctuated_, prose_;
+};
+
+}  // namespace
+
+Risk deletion_risk(const Window& window, const bool* kept, int first, int last, bool moved) {
+  const Speech& speech = window.speech();
+  if (speech.is(first, kQuoted) || speech.is(last, kQuoted)) return Risk::kNever;
+  if (const Deletion deletion(window, kept, first, last); deletion.has_words()) {
+    return deletion.risk(moved);
+  }
+  Risk risk = moved ? Risk::kSafe : Risk::kNever;  // for punctuation alone
+  for (int i = first; i < last; ++i) {
+    if (!speech.is(i, kFiller)) continue;
+    if (!speech.is(i, kSureFiller)) return Risk::kLikely;
+    risk = Risk::kSafe;
+  }
+  return risk;
+}
+
+}  // namespace gecor

@@ -1,0 +1,175 @@
+#include "text/guard.h"
+
+#include <algorithm>
+
+#include "text/deletions.h"
+#include "text/lexicon.h"
+
+namespace gecor {
+namespace {
+
+// The probability that an answer needs, for a deletion of each Risk.
+constexpr double kBars[] = {0, 0.2, 0.85, 2};
+
+// "The one with the heated pool" has two.
+constexpr int kMostDescribingWords = 4;
+
+}  // namespace
+
+// Whether words from elsewhere stand next to the gap.
+bool Guard::is_replaced(int first, int last) const {
+  const int start = window_->utterance_start();
+  const std::vector<OutputWord>& words = *words_;
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i].position >= start) continue;
+    const int before = i == 0 ? start - 1 : words[i - 1].position;
+    const int after = i + 1 == words.size() ? window_->end_marker() : words[i + 1].position;
+    if ((before == start + first - 1 && (first > 0 || i == 0)) || after == start + last)
+      return true;
+  }
+  return false;
+}
+
+// A pronoun, a vague noun or a place in a list may give way to what it stands for.
+bool Guard::may_replace(int first, int last) const {
+  const Window& window = *window_;
+  const Speech& speech = window.speech();
+  const int start = window.utterance_start();
+  int described = 0;
+  for (int i = first; i < last; ++i) {
+    const Token& token = window[start + i];
+    const auto again = [&](const OutputWord& word) {
+      return word.position >= 0 && word.position < start && window[word.position].key == token.key;
+    };
+    if (speech.is(i, kPunctuation) && !speech.is(i, kQuoted)) continue;
+    if (std::any_of(words_->begin(), words_->end(), again)) continue;
+    if (speech.is(i, kNegation | kQuoted | kCode)) return false;
+    if (speech.is(i, kNumeral)) {
+      const Token& next = window[start + i + 1];
+      const bool counts = i > 0 && word_classes(window[start + i - 1].key) & kCountsItems;
+      const bool measures =
+          is_content(next) || speech.is(i + 1, kNumeral) || speech.is(i - 1, kNumeral);
+      const bool small = listed(token.key, kPlacesInList);
+      if (!small || (measures && !counts && token.key != ascii_key("one"))) return false;
+    } else if (is_content(token)) {
+      if (token.shape == Shape::kTitle && !speech.opens_sentence(i)) return false;
+      ++described;
+    }
+  }
+  return described <= kMostDescribingWords;
+}
+
+bool Guard::may_delete(int first, int last, double probability) const {
+  if (rules_.keeps_speech) return false;
+  bool guarded = rules_.english;
+  for (int i = first; i < last; ++i) guarded |= window_->speech().is(i, kProtected);
+  if (!guarded) return true;
+  return probability >=
+         kBars[static_cast<int>(deletion_risk(*window_, kept_, first, last, moved_))];
+}
+
+// After the nearest earlier word of the utterance that is there.
+void Guard::restore(int first, int last) {
+  const int start = window_->utterance_start();
+  int anchor = first - 1;
+  while (anchor >= 0 && !kept_[anchor]) --anchor;
+  auto at = words_->begin();
+  if (anchor >= 0) {
+    at = std::find_if(at, words_->end(),
+                      [&](const OutputWord& word) { return word.position == start + anchor; }) +
+         1;
+  }
+  for (int i = first; i < last; ++i) {
+    at = words_->insert(at, {start + i, (*window_)[start + i].text}) + 1;
+    kept_[i] = true;
+  }
+}
+
+// Fillers take with them the marks that set them off, and no others.
+void Guard::keep_punctuation(int first, int last) {
+  const Speech& speech = window_->speech();
+  for (int i = first; i < last; ++i) {
+    if (!speech.is(i, kFiller | kPunctuation)) return;
+  }
+  bool ended = speech.opens_sentence(first);
+  for (int i = first; i < last; ++i) {
+    if (speech.is(i, kFiller)) continue;
+    const bool closes_aside =
+        speech.is(last - 1, kPause | kSentenceEnd) || speech.is(last, kSentenceEnd);
+    const bool own = speech.is(i, kSentenceEnd) ? !ended
+                     : speech.is(i, kPause) ? i == first && !closes_aside && last < speech.size()
+                                            : true;
+    ended |= speech.is(i, kSentenceEnd);
+    if (own) restore(i, i + 1);
+  }
+}
+
+// Takes out the sure fillers that the model left in.
+void Guard::sweep() {
+  const Window& window = *window_;
+  const Speech& speech = window.speech();
+  const int start = window.utterance_start();
+  for (int i = 0; i < speech.size(); ++i) {
+    if (!kept_[i] || !speech.is(i, kSureFiller)) continue;
+    int before = i - 1;
+    while (before >= 0 && !kept_[before]) --before;
+    const bool opens = before < 0 || speech.is(before, kSentenceEnd);
+    const bool closed = speech.is(i + 1, opens ? kPause | kSentenceEnd : kPause);
+    kept_[i] = false, disfluent_[i] = true;
+    if (closed) kept_[i + 1] = false;
+    // No comma of the text's own follows "the" or "is".
+    if (closed && before > 0 && speech.is(before, kPause) && kept_[before - 1] &&
+        word_classes(window[start + before - 1].key) & kOpensPhrase) {
+      kept_[before] = false;
+    }
+  }
+  const auto swept = [&](const OutputWord& word) {
+    return word.position >= start && !kept_[word.position - start];
+  };
+  words_->erase(std::remove_if(words_->begin(), words_->end(), swept), words_->end());
+}
+
+bool Guard::review(const Window& window, GuardRules rules, double probability,
+                   std::vector<OutputWord>& words) {
+  window_ = &window, rules_ = rules, words_ = &words;
+  const Speech& speech = window.speech();
+  const int start = window.utterance_start(), count = speech.size();
+  std::fill_n(kept_, count + 1, false);
+  std::fill_n(disfluent_, count, false);
+  moved_ = false;
+  int latest = 0;
+  for (const OutputWord& word : words) {
+    if (word.position < start) continue;
+    kept_[word.position - start] = true;
+    moved_ |= word.position < latest;
+    latest = word.position;
+  }
+
+  for (int first = 0, last; first < count; first = last + 1) {
+    for (last = first; last < count && !kept_[last];) ++last;
+    // Of a gap that is filled from elsewhere, only what ends in a filler or a term is a disfluency.
+    int end = last;
+    if (first < last && is_replaced(first, last)) {
+      while (end > first && !speech.is(end - 1, kFiller | kEditingTerm)) --end;
+      while (first < end && end < last && speech.is(end, kPause)) ++end;
+      if (rules.english && !may_replace(end, last)) return false;
+    }
+    if (first == end) continue;
+    if (may_delete(first, end, probability)) {
+      std::fill(disfluent_ + first, disfluent_ + end, true);
+      if (rules.english) keep_punctuation(first, end);
+    } else if (moved_ && rules.english) {
+      return false;
+    } else {
+      restore(first, end);
+    }
+  }
+  const auto own = [&](const OutputWord& word) { return word.position >= start; };
+  const bool idle = moved_ && std::all_of(words.begin(), words.end(), own) &&
+                    std::none_of(disfluent_, disfluent_ + count, [](bool gone) { return gone; });
+  if (rules.english && idle) return false;  // It only shuffles the words.
+  if (rules.english && !rules.keeps_speech) sweep();
+  return true;
+}
+
+}  // namespace gecor
