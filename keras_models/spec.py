@@ -21,6 +21,10 @@ class Sizes(NamedTuple):
     decoder: int
     layers: int = 1
     affix_buckets: int = 1
+    cues: int = 0
+    """The rows of the table of cues, or 0 for a model without one."""
+    terms: int = 0
+    """1 for a model that scores each word of the history as a search term."""
 
 
 class WindowLimits(NamedTuple):
@@ -32,6 +36,8 @@ class WindowLimits(NamedTuple):
     user_turn: int = 40
     last_reply: int = 80
     older_reply: int = 28
+    selective: int = 0
+    """1 reads what bears on the utterance from a long turn; 0 reads the starts of its lines."""
 
 
 class Decoding(NamedTuple):
@@ -39,6 +45,8 @@ class Decoding(NamedTuple):
     max_steps: int
     length_penalty: float
     min_confidence: float = 0.0
+    keep_bar: float = 0.0
+    """A turn is left alone if that is at least so likely. 0 takes the likeliest answer."""
 
 
 class Calibration(NamedTuple):
@@ -63,6 +71,8 @@ class ModelSpec:
     """These lose their capital when they are copied into the middle of a sentence."""
     window: WindowLimits = WindowLimits()  # noqa: RUF009
     calibration: Calibration = Calibration()  # noqa: RUF009
+    encoder: str = "gru"
+    """What a span model reads its window with."""
 
     @property
     def memory_size(self) -> int:

@@ -1,6 +1,7 @@
 """One example as the arrays that an architecture reads."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -74,6 +75,22 @@ def padded_shape(lengths: Sequence[int], shapes: Sequence[tuple[int, ...]]) -> t
     return next(s for s in shapes if all(a <= b for a, b in zip(lengths, s, strict=True)))
 
 
+def needs(window: Window, actions: Sequence[Action]) -> np.ndarray:
+    """(tokens, 2): whether the rewrite adds a token's word, and that token's share of the word.
+
+    Only the history's content words that the utterance lacks have a share.
+    """
+    stems = [word.removesuffix("s") if len(word) > 3 else word for word in window.words]
+    own = set(stems[window.utterance_start :])
+    added = {stem for start, end in actions if start != GENERATE for stem in stems[start : end + 1]}
+    scored = [i for i in np.flatnonzero(window.cues[:, 0]).tolist() if stems[i] not in own]
+    mentions = Counter(stems[i] for i in scored)
+    result = np.zeros((len(stems), 2), np.float32)
+    result[scored, 0] = [stems[i] in added for i in scored]
+    result[scored, 1] = [1 / mentions[stems[i]] for i in scored]
+    return result
+
+
 class SpanCodec(Codec):
     def __init__(self, spec: ModelSpec) -> None:
         super().__init__(spec)
@@ -93,12 +110,14 @@ class SpanCodec(Codec):
         return {
             "words": np.array([ids[word] for word in window.words], np.int32),
             "features": window.features,
+            "cues": window.cues,
+            "needs": needs(window, actions),
             "continues": np.frombuffer(window.continues, np.uint8),
             "steps": np.array(steps, np.int32),
         }
 
     def lengths(self, row: Row) -> dict[str, int]:
-        tokens = padded_length(len(row["words"]), (20, 36, 64, 112, 176, 288))
+        tokens = padded_length(len(row["words"]), (20, 36, 64, 96, 136, 184, 232, 352))
         return dict.fromkeys(row, tokens) | {"steps": self.spec.decoding.max_steps}
 
     def spell(self, window: Window, action: Action) -> str:

@@ -10,6 +10,7 @@ from keras_models.datasets.example import Turn
 from keras_models.spec import ModelSpec
 
 FEATURES = 5
+CUES = 2
 
 
 class Window(NamedTuple):
@@ -23,6 +24,8 @@ class Window(NamedTuple):
     """For each token, whether a span that holds it may also hold the next."""
     features: np.ndarray
     """(tokens, FEATURES): rows of the span model's table of features."""
+    cues: np.ndarray
+    """(tokens, CUES): rows of its table of cues. The first is 0 but for content words."""
 
 
 def read_window(utterance: str, history: Sequence[Turn], spec: ModelSpec) -> Window | None:
@@ -30,7 +33,8 @@ def read_window(utterance: str, history: Sequence[Turn], spec: ModelSpec) -> Win
     raw = _engine.read_window(utterance, history, spec.window, spec.size.affix_buckets)
     if raw is None:
         return None
-    return Window(*raw[:4], np.frombuffer(raw[4], np.uint16).reshape(-1, FEATURES))
+    features = np.frombuffer(raw[4], np.uint16).reshape(-1, FEATURES)
+    return Window(*raw[:4], features, np.frombuffer(raw[5], np.uint16).reshape(-1, CUES))
 
 
 def split_words(text: str) -> list[str]:

@@ -5,6 +5,7 @@ Each function returns the example as it was if the change would make its rewrite
 
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from keras_models.datasets.example import ASSISTANT, USER, Example, Turn
@@ -134,6 +135,19 @@ def with_long_reply(example: Example, rng: random.Random) -> Example:
     if rng.random() < 0.5:
         parts.insert(0, rng.choice(_PREAMBLES))
     return replace(example, history=(*example.history[:-1], Turn(ASSISTANT, "\n\n".join(parts))))
+
+
+def with_digressions(example: Example, prose: Sequence[str], rng: random.Random) -> Example:
+    """Lengthen replies with real sentences on other matters. A closing question stays last."""
+
+    def lengthened(turn: Turn) -> Turn:
+        if turn.role != ASSISTANT or rng.random() < 0.3:
+            return turn
+        extra = " ".join(rng.choices(prose, k=rng.randint(1, 3)))
+        asks = turn.content.endswith("?") or rng.random() < 0.2
+        return Turn(ASSISTANT, "\n".join((extra, turn.content) if asks else (turn.content, extra)))
+
+    return replace(example, history=tuple(map(lengthened, example.history)))
 
 
 def after_other_talk(example: Example, other: Example, rng: random.Random) -> Example:

@@ -1,7 +1,7 @@
 """Print a sample of the bundled model's training corpus as JSON Lines."""
 
-import argparse
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -9,13 +9,18 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
+import click
+
 from keras_models.corpus import (
+    digits,
     frames,
     from_babi,
     from_camrest,
     from_canard,
     from_cqr,
     from_disfl_qa,
+    from_prose,
+    from_qrecc,
     from_sgd,
     histories,
     noise,
@@ -23,26 +28,38 @@ from keras_models.corpus import (
 from keras_models.corpus.disfluency import add_disfluency
 from keras_models.corpus.renaming import swap_names, swap_nouns
 from keras_models.corpus.script import Script, all_scripts
+from keras_models.corpus.written import DICTATION, all_written
 from keras_models.datasets import load_known
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import USER, Example, Turn
 from keras_models.datasets.words import is_reachable
 
 WEIGHTS = {
-    "scripts": 50,
-    "frames": 26,
-    "anywhere": 8,
-    "openings": 4,
-    "sgd": 9,
-    "canard": 10,
-    "camrest": 9,
-    "disfl-qa": 6,
-    "babi": 3,
-    "cqr": 1,
+    "chat": 15,
+    "follow-ups": 10,
+    "conversations": 19,
+    "qrecc": 4,
+    "dictation": 6,
+    "prose": 8,
+    "digits": 0.6,
+    "scripts": 13,
+    "frames": 3,
+    "anywhere": 3,
+    "openings": 1.5,
+    "sgd": 2.5,
+    "canard": 4.5,
+    "camrest": 4.5,
+    "disfl-qa": 4.5,
+    "babi": 1.3,
+    "cqr": 0.2,
 }
 """How often each source is drawn from."""
 
 DISFLUENT = {
+    "follow-ups": 0.03,
+    "conversations": 0.04,
+    "prose": 0.22,
+    "digits": 0.1,
     "scripts": 0.1,
     "frames": 0.15,
     "anywhere": 0.04,
@@ -50,8 +67,12 @@ DISFLUENT = {
     "sgd": 0.1,
     "babi": 0.75,
 }
-GRAFTED = {"anywhere": 0.85, "openings": 0.75, "disfl-qa": 0.3}
+GRAFTED = {"anywhere": 0.85, "openings": 0.75, "disfl-qa": 0.15, "dictation": 0.05}
 RENAMED = {
+    "chat": 0.4,
+    "follow-ups": 0.35,
+    "conversations": 0.3,
+    "qrecc": 0.35,
     "scripts": 0.2,
     "frames": 0.1,
     "openings": 0.1,
@@ -61,9 +82,12 @@ RENAMED = {
 }
 """The share of a source's turns that are made disfluent, follow other talk, or get new names."""
 
-NEW_NOUNS = 0.1
+NEW_NOUNS = 0.15
 RESTATED = 0.08
 """The share of script turns whose rewrite is said instead, as a tempting complete turn."""
+RESTATED_IN_CHAT = 0.04
+DIGRESSIONS = {"conversations": 0.2, "scripts": 0.04}
+"""The share of a source's turns whose replies are lengthened with real prose."""
 FRAME_OPENINGS = 0.3
 HISTORY_AS_REWRITTEN = 0.15
 USER_TURNS_ONLY = 0.06
@@ -88,9 +112,13 @@ STYLES: dict[Change, float] = {
 """An example gets at most one history shape and one style."""
 
 _ANYWHERE = "anywhere_"
+_CHAT = ("chat", "follow-ups", "conversations")
+_SEARCH = ("search_", "research_", "qrecc/")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z][.?!]) (?=[A-Z])")
 _AS_WRITTEN = ("spoken_", "anywhere_languages", "anywhere_paste", "anywhere_literal")
 """Scripts that are disfluent already, or in which an added "um" or "no" could be meant."""
 _HELD_OUT_PERCENT = 6
+_HELD_OUT_CHAT_PERCENT = 4
 _VALIDATION_SIZE = 3000
 _DERIVED = {
     "sgd": from_sgd,
@@ -99,6 +127,8 @@ _DERIVED = {
     "disfl-qa": from_disfl_qa,
     "babi": from_babi,
     "cqr": from_cqr,
+    "qrecc": from_qrecc,
+    "prose": from_prose,
 }
 
 
@@ -107,6 +137,7 @@ class Corpus:
 
     def __init__(self) -> None:
         pools = {name: source.examples(Random(name)) for name, source in _DERIVED.items()}
+        pools |= _public_chat(held_out=False) | own_pools(held_out=False)
         self._mixer = Mixer(split_scripts(held_out=False), pools, frames.all_kinds())
 
     def draw(self, count: int, seed: int) -> list[Example]:
@@ -118,9 +149,29 @@ def validation(seed: int) -> dict[str, list[Example]]:
     """Examples that `Corpus` never draws, by source."""
     held_out = Mixer(split_scripts(held_out=True), {})
     return {
+        **_public_chat(held_out=True),
+        **own_pools(held_out=True),
         "scripts": held_out.draw(_VALIDATION_SIZE, Random(seed)),
         **{name: load_known(name, "validation") for name in ("camrest", "canard", "disfl-qa")},
     }
+
+
+def own_pools(held_out: bool) -> dict[str, list[Example]]:
+    """The turns that come with the package, and so need no download."""
+    written = _side(all_written(), held_out)
+    return {
+        "conversations": [e for e in written if not e.conversation.startswith(DICTATION)],
+        "dictation": [e for e in written if e.conversation.startswith(DICTATION)],
+        **({} if held_out else {"digits": digits.examples(Random(0))}),
+    }
+
+
+def _public_chat(held_out: bool) -> dict[str, list[Example]]:
+    return {name: _side(load_known(name, "train"), held_out) for name in ("chat", "follow-ups")}
+
+
+def _side(examples: Sequence[Example], held_out: bool) -> list[Example]:
+    return [e for e in examples if _is_held_out(e.conversation, _HELD_OUT_CHAT_PERCENT) == held_out]
 
 
 def split_scripts(held_out: bool) -> list[Script]:
@@ -135,8 +186,8 @@ def split_scripts(held_out: bool) -> list[Script]:
     return [script for script in scripts if _is_held_out(script.subject) == held_out]
 
 
-def _is_held_out(subject: str) -> bool:
-    return zlib.crc32(subject.encode()) % 100 < _HELD_OUT_PERCENT
+def _is_held_out(subject: str, percent: int = _HELD_OUT_PERCENT) -> bool:
+    return zlib.crc32(subject.encode()) % 100 < percent
 
 
 class Mixer:
@@ -150,6 +201,7 @@ class Mixer:
     ) -> None:
         self._pools = pools
         self._kinds = kinds
+        self._prose = [e.utterance for e in pools.get("prose", ()) if e.utterance.endswith(".")]
         self._dialogues = [s for s in scripts if not s.name.startswith(_ANYWHERE)]
         self._single_turns = {
             "anywhere": [s for s in scripts if s.name.startswith(_ANYWHERE)],
@@ -166,13 +218,21 @@ class Mixer:
         counts = Counter(rng.choices(names, [WEIGHTS[name] for name in names], k=count))
         drawn = [(name, e) for name, n in counts.items() for e in self._plain(name, n, rng)]
         others = [example for _, example in drawn if example.history] or [e for _, e in drawn]
-        examples = [_augmented(example, name, others, rng) for name, example in drawn]
+        examples = []
+        for name, example in drawn:
+            if self._prose and rng.random() < DIGRESSIONS.get(name, 0):
+                example = histories.with_digressions(example, self._prose, rng)
+            examples.append(_augmented(example, name, others, rng))
         rng.shuffle(examples)
         return examples
 
     def _plain(self, source: str, count: int, rng: Random) -> list[Example]:
         if source in self._pools:
-            return rng.choices(self._pools[source], k=count)
+            restated = RESTATED_IN_CHAT if source in _CHAT else 0
+            return [
+                replace(e, utterance=e.rewrite) if rng.random() < restated else e
+                for e in rng.choices(self._pools[source], k=count)
+            ]
         if source in self._single_turns:
             return [s.play(rng)[0] for s in rng.choices(self._single_turns[source], k=count)]
         # A script's rarest choices may need a word that the play did not say.
@@ -218,7 +278,7 @@ def _augmented(example: Example, source: str, others: Sequence[Example], rng: Ra
     if rng.random() < NEW_NOUNS:
         example = swap_nouns(example, rng)
 
-    is_search = source == "canard" or example.conversation.startswith("search_")
+    is_search = source == "canard" or example.conversation.startswith(_SEARCH)
     if rng.random() < (USER_TURNS_ONLY_IN_SEARCH if is_search else USER_TURNS_ONLY):
         example = histories.user_turns_only(example, rng)
     example = _one_of(HISTORY_SHAPES, example, rng)
@@ -226,12 +286,21 @@ def _augmented(example: Example, source: str, others: Sequence[Example], rng: Ra
         example = histories.after_other_talk(example, rng.choice(others), rng)
 
     if rng.random() < DISFLUENT.get(source, 0) and not example.conversation.startswith(_AS_WRITTEN):
-        example = add_disfluency(example, rng)
+        example = (_dictated if source == "prose" else add_disfluency)(example, rng)
     if rng.random() < COURTESY:
         example = noise.with_courtesy(example, rng)
     if rng.random() < TYPOS:
         example = noise.with_typos(example, rng)
     return _one_of(STYLES, example, rng)
+
+
+def _dictated(example: Example, rng: Random) -> Example:
+    """A disfluency or two in most sentences of a complete turn."""
+    said = []
+    for sentence in _SENTENCE_BREAK.split(example.utterance):
+        own = Example((), sentence, sentence)
+        said.append(add_disfluency(own, rng).utterance if rng.random() < 0.8 else sentence)
+    return replace(example, utterance=" ".join(said))
 
 
 def _one_of(changes: dict[Change, float], example: Example, rng: Random) -> Example:
@@ -242,18 +311,15 @@ def _one_of(changes: dict[Change, float], example: Example, rng: Random) -> Exam
     return example
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.count < 0:
-        parser.error("--count cannot be negative")
+@click.command(help=__doc__)
+@click.option("--count", type=click.IntRange(0), default=20)
+@click.option("--seed", default=0)
+def main(count: int, seed: int) -> None:
     try:
         corpus = Corpus()
     except DataError as error:
-        raise SystemExit(error) from None
-    for example in corpus.draw(arguments.count, arguments.seed):
+        raise click.ClickException(str(error)) from None
+    for example in corpus.draw(count, seed):
         history = [turn._asdict() for turn in example.history]
         row = {"history": history, "utterance": example.utterance, "rewrite": example.rewrite}
         print(json.dumps(row))

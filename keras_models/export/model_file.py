@@ -12,7 +12,7 @@ import numpy as np
 import gecor_infer
 from keras_models.spec import Calibration, Decoding, ModelSpec, Sizes, WindowLimits
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Tensors = Mapping[str, np.ndarray]
 
@@ -38,6 +38,7 @@ def to_bytes(spec: ModelSpec, tensors: Tensors, int8: bool = False) -> bytes:
         writer = gguf.GGUFWriter(path, "gecor")
         writer.add_uint32("gecor.format_version", FORMAT_VERSION)
         writer.add_string("gecor.architecture", spec.architecture)
+        writer.add_string("gecor.encoder", spec.encoder)
         for group, kind in _GROUPS.items():
             for name, value in getattr(spec, group)._asdict().items():
                 add = writer.add_uint32 if kind.__annotations__[name] is int else writer.add_float32
@@ -68,7 +69,10 @@ def read_model(
     values = {name.removeprefix("gecor."): f.contents() for name, f in reader.fields.items()}
     fields: dict[str, Any] = {name: tuple(values.get(name, ())) for name in _LISTS}
     for group, kind in _GROUPS.items():
-        fields[group] = kind(*(values[f"{group}.{name}"] for name in kind._fields))
+        # A field that is newer than the file keeps its default.
+        stored = (name for name in kind._fields if f"{group}.{name}" in values)
+        fields[group] = kind(**{name: values[f"{group}.{name}"] for name in stored})
+    fields["encoder"] = values.get("encoder", ModelSpec.encoder)
     tensors = {tensor.name: np.array(tensor.data, np.float32) for tensor in reader.tensors}
     for name in [name for name in tensors if f"{name}.scale" in tensors]:
         tensors[name] *= tensors.pop(f"{name}.scale")[:, None]

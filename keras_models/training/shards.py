@@ -1,11 +1,9 @@
 """Fresh batches of the general corpus, made in worker processes while the network trains."""
 
-import math
 import multiprocessing
 import os
 import pickle
 import signal
-from collections.abc import Iterator
 from multiprocessing.pool import AsyncResult
 from pathlib import Path
 from random import Random
@@ -22,23 +20,21 @@ _worker: tuple[Corpus, Codec, Schedule]
 
 
 class Shards:
-    def __init__(self, corpus_file: Path, spec: ModelSpec, schedule: Schedule, turns: int) -> None:
-        """`turns` is for the whole run, and is rounded up to whole shards in each epoch."""
-        self._in_epoch = math.ceil(turns / schedule.epochs / SHARD_EXAMPLES)
-        self.epoch_examples = self._in_epoch * SHARD_EXAMPLES
+    """One for each epoch."""
+
+    def __init__(self, corpus_file: Path, spec: ModelSpec, schedule: Schedule) -> None:
         self._workers = max(1, min(14, (os.cpu_count() or 1) - 2))
-        self._last = schedule.epochs * self._in_epoch
+        self._count = schedule.epochs
         self._ordered: dict[int, AsyncResult[list[Batch]]] = {}
         self.pool = multiprocessing.get_context("spawn").Pool(
             self._workers, _start_worker, (corpus_file, spec, schedule)
         )
 
-    def batches(self, epoch: int) -> Iterator[Batch]:
-        for shard in range(epoch * self._in_epoch, (epoch + 1) * self._in_epoch):
-            for ahead in range(shard, min(self._last, shard + 2 * self._workers + 1)):
-                if ahead not in self._ordered:
-                    self._ordered[ahead] = self.pool.apply_async(_make_shard, (ahead,))
-            yield from self._ordered.pop(shard).get()
+    def batches(self, epoch: int) -> list[Batch]:
+        for ahead in range(epoch, min(self._count, epoch + self._workers + 1)):
+            if ahead not in self._ordered:
+                self._ordered[ahead] = self.pool.apply_async(_make_shard, (ahead,))
+        return self._ordered.pop(epoch).get()
 
 
 def _start_worker(corpus_file: Path, spec: ModelSpec, schedule: Schedule) -> None:
