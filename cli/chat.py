@@ -9,8 +9,7 @@ from typing import Any
 import click
 
 from gecor_infer import Agent, Edit, InputError, Result, load_agent
-from gecor_infer.files import Message
-from gecor_infer.files.request import ASSISTANT, USER
+from gecor_infer.messages import ASSISTANT, USER, Message
 
 from .options import decoding_options, load_resolver
 from .terminal import printable

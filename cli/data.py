@@ -58,13 +58,13 @@ def disfluent(
     except ValueError as error:
         raise click.UsageError(str(error).replace("_", "-")) from None
     if output is not None:
-        check_writable(output)
+        check_writable(output, source)
     requests = disfluent_file.read_turns(source, reading)
     turns = disfluent_file.spoken([request.utterance for request in requests], rates, seed)
     lines = (f"{json_line(line)}\n" for line in map(disfluent_file.record, requests, turns))
     if output is None:
         sys.stdout.writelines(lines)
     else:
-        with atomic_write(output) as file:
+        with atomic_write(output, source) as file:
             file.writelines(map(str.encode, lines))
     click.echo(disfluent_file.summary(turns, rates), err=True)

@@ -65,7 +65,7 @@ def evaluate(
     if report is not None:
         if Path(report).suffix.lower() not in (".html", ".htm"):
             raise click.UsageError("--report writes a web page; end its name with .html")
-        check_writable(report)
+        check_writable(report, data, model)
     resolver = load_resolver(model, options)
     evaluation = metrics.evaluate(resolver, load_examples(data, split or "", reading), **options)
     if as_json:
@@ -77,7 +77,7 @@ def evaluate(
 
         model_name = Path(model).name if model else "the bundled model"
         page = render_report(evaluation, _title(Path(data).name, split), model_name)
-        with atomic_write(report) as file:
+        with atomic_write(report, data) as file:
             file.write(page.encode("utf-8", "backslashreplace"))
         click.echo(printable(f"Wrote {report}"), err=True)
 

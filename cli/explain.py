@@ -40,7 +40,7 @@ def explain(
     kind = out.suffix.lower().removeprefix(".")
     if kind not in _KINDS:
         raise click.UsageError("--out must end in .png, .svg or .pdf")
-    check_writable(out)
+    check_writable(out, model)
     result = load_resolver(model, options).resolve(utterance, history, **options)
     start_keras("numpy")  # One turn is not worth compiling for.
 

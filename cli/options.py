@@ -53,6 +53,7 @@ _READING = (
     ),
     click.option("--speaker-column", metavar="NAME", help="The column that says who spoke."),
     click.option("--text-column", metavar="NAME", help="The column that holds what was said."),
+    click.option("--time-column", metavar="NAME", help="A column to sort each conversation by."),
     click.option("--rewrite-column", metavar="NAME", help="The column of known rewrites."),
     click.option(
         "--user-name",
@@ -67,6 +68,13 @@ _READING = (
         multiple=True,
         metavar="NAME",
         help="A speaker who is the assistant; repeatable.",
+    ),
+    click.option(
+        "--skip-name",
+        "skip_names",
+        multiple=True,
+        metavar="NAME",
+        help="A speaker whose turns are left out, such as note; repeatable.",
     ),
 )
 

@@ -2,13 +2,18 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from gecor_infer import Resolver, Result
-from gecor_infer.files import BadLine, ReadOptions, Request, read_batches, write_answers
-from gecor_infer.files.reader import file_name
+from gecor_infer import InputError, Resolver, Result
+from gecor_infer.files import ReadOptions, check_writable
+from gecor_infer.files.answers import Batch, answer_source, as_answer
+from gecor_infer.files.atomic import is_same_file
+from gecor_infer.files.reader import Source, file_name, open_source
+from gecor_infer.files.writer import write_answers
+from gecor_infer.resolver import BUNDLED_MODEL
 
 from .options import (
     decoding_options,
@@ -18,8 +23,6 @@ from .options import (
     threads_option,
 )
 from .terminal import json_line, printable
-
-Answer = dict[str, Any]
 
 _BAD_LINES_SHOWN = 10
 
@@ -32,7 +35,7 @@ _BAD_LINES_SHOWN = 10
     "--input",
     "source",
     metavar="FILE",
-    help="JSON Lines, JSON, CSV or TSV to resolve; - is JSON Lines on standard input.",
+    help="JSON Lines, JSON, CSV, TSV, .xlsx or Parquet; - is JSON Lines on standard input.",
 )
 @click.option(
     "-o", "--output", metavar="FILE", help="Write the input again with gecor_ fields added."
@@ -73,15 +76,19 @@ def resolve(
     if source is None:
         del options["threads"]
         result = resolver.resolve(utterance or "", history, **options)
-        _print_turn(result, as_json, options["alternatives"])
+        _print_turn(result, as_json, options)
         return
-    answerer = Answerer(resolver, options, file_name(source))
+    answerer = Answerer(resolver, options)
     if output is None:
-        for batch in read_batches(source, reading):
-            _print_answers(answerer(batch), as_json)
+        if is_same_file(source, "/dev/stdout"):
+            raise InputError(f"{file_name(source)} is both read and printed to; use --output")
+        with open_source(source, reading) as opened:
+            for batch in answerer(opened):
+                _print_answers(batch, as_json)
         if not answerer.turns + answerer.bad_lines:
             click.echo(printable(f"{file_name(source)} holds no turns of a user."), err=True)
     else:
+        check_writable(output, model or BUNDLED_MODEL)
         write_answers(source, output, answerer, reading)
         summary = f"Wrote {output}: changed {answerer.changed:,} of {answerer.turns:,} turns."
         click.echo(printable(summary), err=True)
@@ -92,65 +99,33 @@ def resolve(
 
 
 class Answerer:
-    """Answers a file's batches, and keeps count."""
+    """Answers a file, keeps count, and reports its bad lines."""
 
-    def __init__(self, resolver: Resolver, options: dict[str, Any], name: str) -> None:
+    def __init__(self, resolver: Resolver, options: dict[str, Any]) -> None:
         self.turns = self.changed = self.bad_lines = 0
         self._resolver = resolver
         self._options = options
-        self._name = name
 
-    def __call__(self, batch: list[Request | BadLine]) -> list[Answer]:
-        turns = [(item.utterance, item.history) for item in batch if isinstance(item, Request)]
-        results = self._resolver.resolve_batch(turns, **self._options)
-        self.turns += len(results)
-        self.changed += sum(result.changed for result in results)
-        pending = iter(results)
-        return [
-            self._refuse(item)
-            if isinstance(item, BadLine)
-            else _answer(next(pending), self._options["alternatives"], item.id)
-            for item in batch
-        ]
-
-    def _refuse(self, bad: BadLine) -> Answer:
-        self.bad_lines += 1
-        # Without a limit, a caller that never reads stderr would fill that pipe and stall.
-        if self.bad_lines <= _BAD_LINES_SHOWN:
-            click.echo(printable(f"Error: {self._name} line {bad.line}: {bad.message}"), err=True)
-        return bad.answer()
+    def __call__(self, source: Source) -> Iterator[Batch]:
+        for batch in answer_source(self._resolver, source, **self._options):
+            for answer in (answer for _, answers in batch for answer in answers):
+                if "error" not in answer:
+                    self.turns += 1
+                    self.changed += answer["changed"]
+                    continue
+                self.bad_lines += 1
+                # Without a limit, a caller that never reads stderr would fill that pipe and stall.
+                if self.bad_lines <= _BAD_LINES_SHOWN:
+                    problem = f"{source.name} line {answer['line']}: {answer['error']}"
+                    click.echo(printable(f"Error: {problem}"), err=True)
+            yield batch
 
 
-def _answer(result: Result, alternatives: int | None, identity: Any = None) -> Answer:
-    answer: Answer = {} if identity is None else {"id": identity}
-    answer |= {
-        "text": result.text,
-        "changed": result.changed,
-        "confidence": result.confidence,
-        "edits": [
-            {
-                "start": edit.start,
-                "end": edit.end,
-                "text": edit.text,
-                "source": edit.source
-                and {"turn": edit.source.turn, "start": edit.source.start, "end": edit.source.end},
-            }
-            for edit in result.edits
-        ],
-        "skipped": result.skipped,
-    }
-    if alternatives:
-        answer["alternatives"] = [
-            {"text": other.text, "confidence": other.confidence} for other in result.alternatives
-        ]
-    return answer
-
-
-def _print_turn(result: Result, as_json: bool, alternatives: int | None) -> None:
+def _print_turn(result: Result, as_json: bool, options: dict[str, Any]) -> None:
     if as_json:
-        print(json_line(_answer(result, alternatives)))
+        print(json_line(as_answer(result, options)))
         return
-    if sys.stdout.isatty() or alternatives:
+    if sys.stdout.isatty() or options["alternatives"]:
         print(printable(result.text))
     else:
         # Arguments that were not valid text go out as the bytes that came in.
@@ -162,6 +137,7 @@ def _print_turn(result: Result, as_json: bool, alternatives: int | None) -> None
         click.echo(f"Left as it was: {result.skipped} ({result.confidence:.2f})", err=True)
 
 
-def _print_answers(answers: list[Answer], as_json: bool) -> None:
+def _print_answers(batch: Batch, as_json: bool) -> None:
+    answers = (answer for _, answers in batch for answer in answers)
     lines = (json_line(a) if as_json else printable(a.get("text", "")) for a in answers)
     print("".join(f"{line}\n" for line in lines), end="", flush=True)

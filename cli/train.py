@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from gecor_infer.files import ReadOptions, check_writable
+from gecor_infer.files.atomic import is_same_file
 from gecor_infer.resolver import BUNDLED_MODEL
 from keras_models.spec import DIALOGUE_MODELS
 
@@ -78,11 +79,7 @@ def train(
         raise click.UsageError("--arch trains from scratch and --from fine-tunes; give only one")
     if vectors and not arch:
         raise click.UsageError("--vectors needs --arch: a trained model has its own")
-    if any(
-        out.exists() and given.exists() and out.samefile(given)
-        for given in (Path(data), vectors)
-        if given
-    ):
+    if any(given and is_same_file(given, out) for given in (data, vectors)):
         raise click.UsageError(f"--out would overwrite the input {out}")
     check_writable(out)
     start_keras()

@@ -44,6 +44,7 @@ _UNSPOKEN_PART = re.compile(
 _CLASS_ENDING = re.compile("message(chunk)?$")
 _SEPARATORS = re.compile(r"[\s_\-.:\ufeff]+")
 _FORM = '{"role": "user", "content": "..."}'
+_LONGEST_NAME = 200
 _ABSENT: Any = object()
 
 Getter = Callable[[str], Any]
@@ -76,6 +77,10 @@ def read_history(
 
 def read_message(item: Any, name: str, roles: Mapping[str, str] = ROLES) -> Message:
     """Who spoke and what they said. Raises an InputError that calls the message `name`."""
+    if type(item) is dict and len(item) == 2:  # The usual form needs no search for its fields.
+        speaker, text = item.get("role"), item.get("content")
+        if isinstance(speaker, str) and isinstance(text, str) and speaker in roles:
+            return Message(roles[speaker], text)
     speaker = speaker_of(item, name)
     if (role := roles.get(plain_name(speaker))) is None:
         raise InputError(
@@ -120,16 +125,31 @@ def text_of(item: Any, name: str, role: str) -> str:
     get = _getter(item)
     if (text := _text_in(get, name)) is not None:
         return text
-    is_bare = role != USER and _is_mapping(item) and len(item) == 1
+    is_bare = role != USER and isinstance(item, Mapping) and sum(map(bool, item.values())) == 1
     if is_bare or any(get(field) not in (_ABSENT, None, [], "") for field in _IN_PLACE_OF_TEXT):
         return ""
     raise InputError(f'{name} has no "content" ({_found(item)}); write {_FORM}')
 
 
-@lru_cache(4096)
+def is_tool_result(item: Any) -> bool:
+    """Anthropic and Gemini send a tool's result as a part of a message from the user."""
+    get = _getter(item)
+    lists = (value for field in TEXT_FIELDS if isinstance(value := get(field), list))
+    parts = (plain_fields(part) for parts in lists for part in parts if _is_mapping(part))
+    return any(
+        part.get("functionresponse") or part.get("toolresult") or "result" in _type_of(part.get)
+        for part in parts
+    )
+
+
 def plain_name(name: str) -> str:
     """A name without what people vary: "Conversation ID" is the same as "conversation_id"."""
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name[:200])).casefold()
+    return _plain_name(name[:_LONGEST_NAME])
+
+
+@lru_cache(4096)
+def _plain_name(name: str) -> str:
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def plain_fields(mapping: Any) -> dict[str, Any]:

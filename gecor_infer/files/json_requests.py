@@ -1,233 +1,153 @@
-"""Requests in JSON: one on each line, an array of them, or an array of chat messages."""
+"""What one JSON object asks for: a turn with its history, or each turn of a whole conversation."""
 
-import json
-import math
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
-from .lines import Line, LineReader
-from .log import Conversation, Speakers, listed, unknown_speaker
-from .options import ReadOptions, plain_name
-from .request import ASSISTANT, USER, BadLine, Message, Record, Request
+from ..messages import (
+    ASSISTANT,
+    TEXT_FIELDS,
+    USER,
+    Message,
+    is_tool_result,
+    kind_of,
+    listed,
+    plain_fields,
+    plain_name,
+    read_history,
+    read_message,
+)
+from .columns import as_text
+from .log import windows
+from .options import ReadOptions
+from .request import Request
+from .times import readings
+
+FORM = '{"history": [...], "utterance": "..."} or {"messages": [...]}'
+_OPTIONS = {plain_name(name): name for name in ("beam", "alternatives", "min_confidence")}
+_LISTS = ("conversations", "conversation", "contents")
+_MISTAKEN_FOR_HISTORY = ("context", "chathistory", "dialogue", "turns", *_LISTS)
 
 
-def _finite(text: str) -> float | None:
-    """Python and pandas write a missing value as NaN, which JSON cannot hold."""
-    return number if math.isfinite(number := float(text)) else None
-
-
-class _ShallowDecoder(json.JSONDecoder):
-    """Python can read values that are too deeply nested for it to write back."""
-
-    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
-        value, end = super().raw_decode(s, idx)
-        if s.count("[", idx, end) + s.count("{", idx, end) > _MAX_DEPTH:
-            level = [value] if isinstance(value, dict | list) else []
-            for _ in range(_MAX_DEPTH):
-                groups = (item.values() if isinstance(item, dict) else item for item in level)
-                level = [v for group in groups for v in group if isinstance(v, dict | list)]
-            if level:
-                raise RecursionError
-        return value, end
-
-
-_MAX_DEPTH = 100
-_DECODER = _ShallowDecoder(parse_constant=_finite, parse_float=_finite)
-_SPACE = re.compile(r"\s*")
-_FORM = '{"history": [...], "utterance": "..."} or {"messages": [...]}'
-_MISTAKEN_FOR_HISTORY = ("context", "chathistory", "conversation", "dialogue", "turns")
-_TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", type(None): "null"}
-
-
-def is_json(text: str) -> bool:
-    try:
-        _DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def read_json_lines(lines: Iterable[Line], options: ReadOptions) -> Iterator[Record]:
-    for number, text, problem in lines:
-        if problem:
-            yield Record(text.rstrip("\n"), BadLine(number, problem))
-        elif text.strip():
-            try:
-                value = _DECODER.decode(text)
-            except (ValueError, RecursionError) as error:
-                message = f"{_syntax_error(error)}; write each request on one line, as {_FORM}"
-                yield Record(text.rstrip("\n"), BadLine(number, message))
-            else:
-                yield _record(value, number, options)
-
-
-def read_json_document(text: str, reader: LineReader, options: ReadOptions) -> Iterator[Record]:
-    """An array, or objects that each take several lines."""
-    values = list(_values(text, reader))
-    objects = [_fields(value) for _, value in values if isinstance(value, dict)]
-    if objects and all("role" in fields and "utterance" not in fields for fields in objects):
-        return _read_chat(values, reader, options)
-    return (_record(value, line, options) for line, value in values)
-
-
-def _values(text: str, reader: LineReader) -> Iterator[tuple[int, Any]]:
-    """Each top-level object, or each item of a top-level array, with the line that it starts on."""
-    at, line = 0, 1
-
-    def advance(to: int) -> None:
-        nonlocal at, line
-        space = _SPACE.match(text, to)
-        assert space, "the pattern matches the empty string"
-        line += text.count("\n", at, space.end())
-        at = space.end()
-
-    def value() -> tuple[int, Any]:
-        start = line
-        try:
-            found, end = _DECODER.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            raise reader.error(getattr(error, "lineno", line), _syntax_error(error)) from None
-        advance(end)
-        return start, found
-
-    advance(0)
-    while at < len(text):
-        if text[at] != "[":
-            yield value()
-            continue
-        advance(at + 1)
-        while not text.startswith("]", at):
-            yield value()
-            if text.startswith(",", at):
-                advance(at + 1)
-            elif not text.startswith("]", at):
-                raise reader.error(line, 'not valid JSON: expected "," or "]" after an item')
-        advance(at + 1)
-
-
-def _syntax_error(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"not valid JSON at column {error.colno} ({error.msg.removesuffix(' at')})"
-    return "the JSON is nested too deeply or holds too long a number"
-
-
-def _read_chat(
-    values: list[tuple[int, Any]], reader: LineReader, options: ReadOptions
-) -> Iterator[Record]:
-    """A transcript, in which each of the user's messages is a request."""
-    names = (str(_fields(value)["role"]) for _, value in values if isinstance(value, dict))
-    speakers = Speakers(names, options)
-    if problem := speakers.problem():
-        raise reader.error(values[0][0], problem)
-    conversations: dict[str | None, Conversation] = {}
-    for line, value in values:
-        fields = _fields(value) if isinstance(value, dict) else {}
-        item: Request | BadLine | None = None
-        try:
-            text = _message(value, "the item", options).content
-            if (role := speakers.role(fields["role"])) is None:
-                raise InputError(unknown_speaker(fields["role"]))
-            if role and text.strip():
-                name = _conversation(fields)
-                conversation = conversations.setdefault(name, Conversation())
-                if role == USER:
-                    history = conversation.history()
-                    item = Request(history, text, _rewrite(fields), fields.get("id"), name, line)
-                conversation.add(Message(role, text))
-        except InputError as error:
-            item = BadLine(line, str(error), fields.get("id"))
-        yield Record(value, item)
-
-
-def _record(value: Any, line: int, options: ReadOptions) -> Record:
+def requests_of(value: Any, line: int, options: ReadOptions) -> list[Request]:
+    """At least one request. Raises InputError."""
     if not isinstance(value, dict):
-        return Record(value, BadLine(line, f"the request is {_type_name(value)}; write {_FORM}"))
-    fields = _fields(value)
-    try:
+        raise InputError(f"the request is {kind_of(value)}; write {FORM}")
+    fields = plain_fields(value)
+    own = {name: fields[key] for key, name in _OPTIONS.items() if fields.get(key) is not None}
+    about = (fields.get("id"), _conversation(fields, options), line, own)
+    if not (name := messages_field(fields)):
         history, utterance = _turns(fields, value, options)
-        rewrite, conversation = _rewrite(fields), _conversation(fields)
-    except InputError as error:
-        return Record(value, BadLine(line, str(error), fields.get("id")))
-    return Record(value, Request(history, utterance, rewrite, fields.get("id"), conversation, line))
+        return [Request(history, utterance, rewrite_in(fields, options), *about)]
+    if fields.get("utterance") is not None or fields.get("history"):
+        raise InputError(f'"{name}" comes with "utterance" or "history"; write {FORM}')
+    if not isinstance(items := fields[name], list):
+        raise InputError(f'"{name}" is {kind_of(items)}; give a list of messages, oldest first')
+    messages = [read_message(item, f"{name}[{i}]", options.roles) for i, item in enumerate(items)]
+    _check_one_conversation(items, name, options)
+    asked = [i for i, message in enumerate(messages) if message.role == USER and message.is_spoken]
+    last = messages[-1] if messages else Message("", "")
+    if last.role == USER and not last.is_spoken and not is_tool_result(items[-1]):
+        raise InputError(f'the last of "{name}" is the user\'s, and has no text to resolve')
+    if not asked:
+        raise InputError(f'"{name}" holds no turn of a user; put the turn to resolve last')
+    if last.role != ASSISTANT:
+        history, utterance = tuple(messages[: asked[-1]]), messages[asked[-1]].content
+        return [Request(history, utterance, rewrite_in(fields, options), *about)]
+    return [
+        Request(
+            tuple(messages[i] for i in places[:-1]),
+            messages[places[-1]].content,
+            rewrite_in(_fields(items[places[-1]]), options),
+            *about,
+            places,
+        )
+        for places in windows(messages)
+    ]
 
 
-def _fields(value: dict[str, Any]) -> dict[str, Any]:
-    """The fields by plain name. One that is spelled exactly wins over "ID" or "_id"."""
-    return {plain_name(key): field for key, field in value.items() if key[:1] != "_"} | value
-
-
-def _turns(
-    fields: dict[str, Any], names: Iterable[str], options: ReadOptions
-) -> tuple[tuple[Message, ...], str]:
+def messages_field(fields: Mapping[str, Any]) -> str | None:
+    """OpenAI's name for the list of messages, or ShareGPT's, or Gemini's."""
     if fields.get("messages") is not None:
-        if fields.get("utterance") is not None or fields.get("history"):
-            raise InputError(f'"messages" comes with "utterance" or "history"; write {_FORM}')
-        messages = _messages(fields["messages"], "messages", options)
-        if not messages or messages[-1].role != USER:
-            raise InputError(
-                '"messages" does not end with the user\'s; put the turn to resolve last'
-            )
-        return messages[:-1], messages[-1].content
-    if "utterance" not in fields:
-        raise InputError(f'no "utterance" or "messages" (found: {listed(names)}); write {_FORM}')
-    if not isinstance(utterance := fields["utterance"], str):
-        raise InputError(f'"utterance" is {_type_name(utterance)}; give a string')
-    if (history := fields.get("history")) is None:
-        for name in names:
-            if plain_name(name) in _MISTAKEN_FOR_HISTORY and isinstance(fields[name], list):
-                raise InputError(f'no "history", but "{name}"; rename it, or add "history": []')
-        return (), utterance
-    if isinstance(history, list) and all(isinstance(turn, str) for turn in history):
-        roles = (USER, ASSISTANT)
-        turns = (Message(roles[(len(history) - i) % 2], turn) for i, turn in enumerate(history))
-        return tuple(turns), utterance
-    return _messages(history, "history", options), utterance
+        return "messages"
+    if "utterance" in fields:
+        return None
+    return next((name for name in _LISTS if isinstance(fields.get(name), list)), None)
 
 
-def _messages(values: Any, name: str, options: ReadOptions) -> tuple[Message, ...]:
-    if not isinstance(values, list):
-        raise InputError(f'"{name}" is {_type_name(values)}; give a list of turns, oldest first')
-    return tuple(_message(value, f"{name}[{i}]", options) for i, value in enumerate(values))
-
-
-def _message(value: Any, name: str, options: ReadOptions) -> Message:
-    form = '{"role": "user", "content": "..."}'
-    if not isinstance(value, dict):
-        raise InputError(f"{name} is {_type_name(value)} where a message belongs; write {form}")
-    fields = value if "role" in value and "content" in value else _fields(value)
-    if "role" not in fields:
-        raise InputError(f'{name} has no "role" (found: {listed(value)}); write {form}')
-    if not isinstance(role := fields["role"], str):
-        raise InputError(f"the role of {name} is {_type_name(role)}; write {form}")
-    role = options.roles.get(plain_name(role), role)
-    if role not in (USER, ASSISTANT) and not isinstance(fields.get("content"), str | list):
-        return Message(role, "")
-    # The assistant's tool calls have no content.
-    if "content" not in fields and (role == USER or "text" in fields):
-        raise InputError(f'{name} has no "content" (found: {listed(value)}); write {form}')
-    content = fields.get("content")
-    if isinstance(content, list):
-        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
-        content = "\n".join(part for part in parts if isinstance(part, str))
-    if not isinstance(content, str | None):
-        raise InputError(f"the content of {name} is {_type_name(content)}; give a string")
-    return Message(role, content or "")
-
-
-def _rewrite(fields: dict[str, Any]) -> str | None:
-    if not isinstance(rewrite := fields.get("rewrite"), str | None):
-        raise InputError(f'"rewrite" is {_type_name(rewrite)}; give a string')
+def rewrite_in(fields: Mapping[str, Any], options: ReadOptions) -> str | None:
+    rewrite = next((fields.get(name) for name in options.columns["rewrite"]), None)
+    if not isinstance(rewrite, str | None):
+        raise InputError(f'"rewrite" is {kind_of(rewrite)}; give a string')
     return rewrite if rewrite and not rewrite.isspace() else None
 
 
-def _conversation(fields: dict[str, Any]) -> str | None:
-    name = fields.get("conversationid", fields.get("conversation"))
-    return str(name) if isinstance(name, str | int | float) else None
+def labels(value: Mapping[str, Any], options: ReadOptions) -> dict[str, tuple[str, str]]:
+    """The fields that could name a conversation or a time: by plain name, its spelling and text.
+
+    Of an object inside, such as "metadata", only keys count: "session_id", or "id" under "chat".
+    """
+    keys = options.columns["conversation"]
+    found = {}
+    for name, field in value.items():
+        if not isinstance(field, dict) or plain_name(name) in (*keys, *options.columns["time"]):
+            found[name] = next(iter(field.values())) if _is_boxed(field) else field
+        elif plain_name(name) not in TEXT_FIELDS:
+            for inner, key in field.items():
+                if plain_name(inner) in keys:
+                    found.setdefault(inner, key)
+                elif plain_name(inner).endswith("id") or plain_name(name + inner) in keys:
+                    found[f"{name}.{inner}"] = key
+    texts = {
+        name: (as_text(v) or "").strip() for name, v in found.items() if not isinstance(v, list)
+    }
+    return plain_fields({name: (name, text) for name, text in texts.items() if text})
 
 
-def _type_name(value: Any) -> str:
-    return (
-        json.dumps(value) if isinstance(value, bool) else _TYPE_NAMES.get(type(value), "a number")
-    )
+def _is_boxed(field: Any) -> bool:
+    """As MongoDB exports a key or a date: {"$oid": "..."}."""
+    return isinstance(field, dict) and len(field) == 1
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    return plain_fields(item) if isinstance(item, dict) else {}
+
+
+def _conversation(fields: Mapping[str, Any], options: ReadOptions) -> str | None:
+    names = (fields.get(name) for name in options.columns["conversation"])
+    return next((str(name) for name in names if isinstance(name, str | int | float)), None)
+
+
+def _turns(
+    fields: Mapping[str, Any], names: Mapping[str, Any], options: ReadOptions
+) -> tuple[tuple[Message, ...], str]:
+    if "utterance" not in fields:
+        raise InputError(f'no "utterance" or "messages" (found: {listed(names)}); write {FORM}')
+    if not isinstance(utterance := fields["utterance"], str):
+        raise InputError(f'"utterance" is {kind_of(utterance)}; give a string')
+    if (items := fields.get("history")) is None:
+        for name in names:
+            if plain_name(name) in _MISTAKEN_FOR_HISTORY and isinstance(names[name], list):
+                raise InputError(f'no "history", but "{name}"; rename it, or add "history": []')
+        return (), utterance
+    history = read_history(items, "history", options.roles)
+    _check_one_conversation(items, "history", options)
+    return history, utterance
+
+
+def _check_one_conversation(items: list[Any], name: str, options: ReadOptions) -> None:
+    """An export may wrap a whole log in one object."""
+    found = [labels(item, options) for item in items if isinstance(item, dict) and len(item) > 2]
+    if len(found) < 2:
+        return
+    keys = options.columns["conversation"]
+    key = next((key for key in keys if any(key in fields for fields in found)), None)
+    if len(values := {fields[key][1]: fields[key][0] for fields in found if key in fields}) > 1:
+        raise InputError(
+            f'"{name}" holds several conversations, by "{values.popitem()[1]}"; '
+            "give each its own request, or put each message on its own line"
+        )
+    if time := next((t for t in options.columns["time"] if t in found[0] and t in found[-1]), None):
+        ends = readings([found[0][time][1], found[-1][time][1]])
+        if ends and all(a is not None and b is not None and a > b for a, b in ends):
+            raise InputError(f'by "{found[0][time][0]}", "{name}" runs newest first; reverse it')

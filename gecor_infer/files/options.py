@@ -1,21 +1,23 @@
 """How to read a file whose encoding, columns or speakers are not the usual ones."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import InputError
-from .request import ASSISTANT, USER
+from ..messages import ASSISTANT, ROLES, TOOL, USER, plain_name
 
-_USERS = ("user", "customer", "human", "client", "caller", "visitor", "usr")
-_ASSISTANTS = ("assistant", "agent", "bot", "chatbot", "ai", "model", "operator", "sys")
-_SEPARATORS = re.compile(r"[\s_\-.:\ufeff]+")
-
-
-def plain_name(name: str) -> str:
-    """A name without what people vary: "Conversation ID" is the same as "conversation_id"."""
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
+_CONVERSATIONS = ("conversation", "dialogue", "session", "chat", "dialog", "thread", "conv")
+USUAL_NAMES = {
+    "text": ("text", "content", "utterance", "message"),
+    "speaker": ("speaker", "role", "sender", "from", "author"),
+    "conversation": ("conversation_id", "conversation", *(f"{c}_id" for c in _CONVERSATIONS[1:])),
+    "time": (
+        *("timestamp", "datetime", "created_at", "sent_at", "create_time", "created", "ts"),
+        *("date", "time"),
+    ),
+    "rewrite": ("rewrite",),
+    "id": ("id",),
+}
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,12 @@ class ReadOptions:
     conversation_column: str | None = None
     speaker_column: str | None = None
     text_column: str | None = None
+    time_column: str | None = None
     rewrite_column: str | None = None
     user_names: tuple[str, ...] = ()
     """Speakers who are the user, besides the usual ones."""
     assistant_names: tuple[str, ...] = ()
+    skip_names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         try:
@@ -40,18 +44,26 @@ class ReadOptions:
             ) from None
         if self.text_column == "":
             raise InputError("the text column has no name; give one with --text-column")
-        assistants = set(map(plain_name, self.assistant_names))
-        for name in self.user_names:
-            if plain_name(name) in assistants:
-                raise InputError(f'"{name}" is given as both --user-name and --assistant-name')
+        options: dict[str, str] = {}
+        for option in "user", "assistant", "skip":
+            for name in getattr(self, f"{option}_names"):
+                if (first := options.setdefault(plain_name(name), option)) != option:
+                    raise InputError(
+                        f'"{name}" is given as both --{first}-name and --{option}-name'
+                    )
 
     @cached_property
     def roles(self) -> dict[str, str]:
         """The role of each speaker, by plain name."""
-        groups = (
-            (_USERS, USER),
-            (_ASSISTANTS, ASSISTANT),
-            (self.user_names, USER),
-            (self.assistant_names, ASSISTANT),
-        )
-        return {plain_name(name): role for names, role in groups for name in names}
+        given = {USER: self.user_names, ASSISTANT: self.assistant_names, TOOL: self.skip_names}
+        return {**ROLES} | {plain_name(n): role for role, names in given.items() for n in names}
+
+    @cached_property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """The plain names that each column may have, the likeliest first."""
+        columns = {}
+        for column, usual in USUAL_NAMES.items():
+            given = getattr(self, f"{column}_column", None)
+            names = usual if given is None else (given,) if given else ()
+            columns[column] = tuple(map(plain_name, names))
+        return columns

@@ -1,17 +1,15 @@
 """What a file is read into."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO, NamedTuple
 
-USER = "user"
-ASSISTANT = "assistant"
+from ..errors import InputError
+from ..messages import Message
 
+STANDARD_INPUT = "-"
 
-class Message(NamedTuple):
-    """A turn of a history. The resolver skips other roles than user and assistant, and no text."""
-
-    role: str
-    content: str
+Answer = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +23,10 @@ class Request:
     conversation: str | None = None
     line: int = 0
     """Where it starts in its file, counting from 1."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Its own keywords for `resolve`, unchecked."""
+    places: tuple[int, ...] = ()
+    """In a whole conversation: which messages the history's turns are, and then the utterance."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +36,44 @@ class BadLine:
     line: int
     message: str
     id: Any = None
+    is_unread: bool = False
+    """Whether it could not even be split into fields."""
 
-    def answer(self) -> dict[str, Any]:
+    def answer(self) -> Answer:
         """What stands in the place of its answer."""
         return {"error": self.message, "line": self.line} | (
             {} if self.id is None else {"id": self.id}
         )
 
 
+class LineError(InputError):
+    """A fault that spoils a whole file or log. `open_source` adds the file's name."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+Item = Request | BadLine
+
+
 class Record(NamedTuple):
-    """A JSON value or a table's row as it was read, and what it asks for, if anything."""
+    """A JSON value or a table's row as it was read, and what it asks for."""
 
     original: Any
-    item: Request | BadLine | None
+    items: Sequence[Item] = ()
+
+
+Answered = Iterable[tuple[Any, Answer]]
+"""Each record's original, and the fields to add to it."""
+
+
+class Format(NamedTuple):
+    """A file's records, and how to write another file like it."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    """Those that suit the output."""
+    batches: Iterator[list[Record]]
+    """One for each read, so that none is held back to wait for more input."""
+    write: Callable[[BinaryIO, Answered], None]

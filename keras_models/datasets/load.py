@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gecor_infer import InputError
 from gecor_infer.files import BadLine, ReadOptions, read_requests
-from gecor_infer.files.reader import STANDARD_INPUT
+from gecor_infer.files.request import STANDARD_INPUT
 from keras_models.datasets import KNOWN_SETS, load_known
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import ASSISTANT, USER, Example, Turn

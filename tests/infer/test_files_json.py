@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from test_messages import SAVED
 
 from gecor_infer import InputError
-from gecor_infer.files import BadLine, ReadOptions, lines, read_batches, read_requests
+from gecor_infer.files import BadLine, ReadOptions, lines, read_requests
+from gecor_infer.messages import read_history
 
 HISTORY = ["What is Café Noël?", "A café."]
 TURNS = (("user", HISTORY[0]), ("assistant", HISTORY[1]))
@@ -81,6 +83,15 @@ def test_messages_keep_their_places_so_that_sources_index_them(read):
     )
 
 
+@pytest.mark.parametrize("shape", SAVED)
+def test_a_file_understands_every_shape_that_python_does(read, shape):
+    (request,) = read(json.dumps({"history": SAVED[shape], "utterance": "a"}))
+    assert request.history == read_history(SAVED[shape])
+    if all(isinstance(message, dict) for message in SAVED[shape]):
+        *_, last = read(json.dumps([*SAVED[shape], {"role": "user", "content": "a"}]), "a.json")
+        assert last.history == tuple(message for message in request.history if message.is_spoken)
+
+
 def test_each_user_message_of_a_transcript_is_a_request(read):
     transcript = [{"role": "system", "content": "Be brief."}, *MESSAGES]
     found = read(json.dumps(transcript), "chat.json")
@@ -107,10 +118,10 @@ def test_each_user_message_of_a_transcript_is_a_request(read):
         (b'{"utterance": "a", "context": ["b"]}', 'no "history", but "context"'),
         (b'{"utterance": "a", "rewrite": true}', '"rewrite" is true'),
         (b'{"utterance": "a", "messages": []}', '"messages" comes with "utterance"'),
-        (b'{"messages": [{"role": null}]}', "the role of messages[0] is null"),
-        (b'{"messages": []}', "does not end with the user's"),
-        (b'{"messages": [{"role": "assistant", "content": "a"}]}', "does not end with the user's"),
-        (b'{"messages": [{"role": "user", "text": "a"}]}', 'has no "content"'),
+        (b'{"messages": [{"role": null}]}', 'messages[0] has no "role"'),
+        (b'{"messages": []}', "holds no turn of a user"),
+        (b'{"messages": [{"role": "assistant", "content": "a"}]}', "holds no turn of a user"),
+        (b'{"messages": [{"role": "user", "body": "a"}]}', 'has no "content"'),
         (b'{"messages": [{"role": "user", "content": 1}]}', "content of messages[0] is a number"),
         (b'{"utterance": "caf\xe9"}', "not utf-8; name its encoding with --encoding"),
         (b'{"utterance": "' + "é".encode() * (2**19 + 1) + b'"}', "over the limit of 1 MiB"),
@@ -143,7 +154,7 @@ def test_a_line_may_hold_64_mib(read, extra, is_refused):
 
 def test_an_endless_line_is_refused_at_the_limit():
     with Path("/dev/zero").open("rb") as zeros:
-        assert "over 64 MiB" in next(iter(lines.LineReader(zeros, "", "utf-8"))).problem
+        assert "over 64 MiB" in next(filter(None, lines.read_lines(zeros, "utf-8")))[0].problem
 
 
 @pytest.mark.parametrize(
@@ -165,18 +176,10 @@ def test_files_that_cannot_be_read_are_named(read, tmp_path):
         list(read_requests(tmp_path / "absent"))
     with pytest.raises(InputError, match="Is a directory"):
         list(read_requests(tmp_path))
-    with pytest.raises(InputError, match="save its sheet as CSV"):
-        read("PK", "log.xlsx")
+    with pytest.raises(InputError, match="its sheet as CSV"):
+        read("PK", "log.ods")
     with pytest.raises(InputError, match="the text is not utf-16"):
         read(b"\xff\xfe{\x00\x00", encoding="utf-16")
-
-
-def test_batches_are_bounded_and_keep_the_order(tmp_path):
-    path = tmp_path / "many.jsonl"
-    path.write_text("".join(f'{{"utterance": "{i}"}}\n' for i in range(3000)))
-    batches = list(read_batches(path))
-    assert [len(batch) for batch in batches] == [1024, 1024, 952]
-    assert [int(item.utterance) for batch in batches for item in batch] == list(range(3000))
 
 
 @settings(derandomize=True, deadline=None)
@@ -185,5 +188,5 @@ def test_lines_are_those_of_a_text_file_however_the_bytes_arrive(text, size, enc
     data = text.encode(encoding)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "_CHUNK_BYTES", size)
-        found = [line[:2] for line in lines.LineReader(io.BytesIO(data), "", encoding)]
-    assert found == list(enumerate(io.TextIOWrapper(io.BytesIO(data), encoding), 1))
+        found = [line[:2] for read in lines.read_lines(io.BytesIO(data), encoding) for line in read]
+    assert found == list(enumerate(io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), 1))

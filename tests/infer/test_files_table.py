@@ -126,6 +126,13 @@ def test_quotes_are_literal_in_a_tsv_that_no_spreadsheet_wrote(read):
     assert [item.utterance for item in found] == ['"Up" is a film', '"a 5']
 
 
+def test_tabs_and_line_breaks_are_told_from_stray_quotes_in_a_tsv(read):
+    found = read('speaker\ttext\nuser\t"a\nuser\t5"\n', "log.tsv")
+    assert [item.utterance for item in found] == ['"a', '5"']
+    (found,) = read('speaker\ttext\nuser\t"if a:\n\t\tb"\n', "log.tsv")
+    assert found.utterance == "if a:\n\t\tb"
+
+
 def test_a_long_conversation_keeps_its_opening_and_its_last_question(read):
     rows = [["user", f"u{i}"] for i in range(10)] + [["assistant", f"a{i}"] for i in range(500)]
     last = read(saved([["speaker", "text"], *rows, ["user", "end"]]))[-1]
@@ -138,7 +145,10 @@ def test_a_long_conversation_keeps_its_opening_and_its_last_question(read):
     [
         ("id,speaker,txt\n1,user,a\n", r'line 1: no "text" column \(found: id, speaker, txt\)'),
         ("conversation_id,text\n1,a\n", 'no "speaker" column.*--speaker-column'),
-        ("ticket,speaker,text\n1,user,a\n", 'no "conversation_id" column.*--conversation-column'),
+        (
+            "ticket,speaker,text\n1,user,a\n2,user,b\n",
+            'no "conversation_id" column.*--conversation-column',
+        ),
         ("speaker,text,Text\nuser,a,b\n", 'two "text" columns'),
         ("speaker,text\nAnn,a\nBob,b\n", r"line 2: no speaker is known .*Ann, Bob.*--user-name"),
         ('speaker,text\nuser,a\nuser,"b\nuser,c\n', "line 3: a quoted cell does not end"),
@@ -163,6 +173,12 @@ def test_a_bad_row_is_named_and_the_others_go_on(read, row, cause):
     _, bad, after = read(f'conversation_id,speaker,text\n1,user,"a\na"\n{row}\n1,user,c\n')
     assert cause in bad.message
     assert (bad.line, after.line, after.utterance) == (4, 5, "c")
+
+
+@pytest.mark.parametrize("rest", ["and the rest", "and, well", "\n#2 as well"])
+def test_an_unquoted_line_break_in_the_last_row_is_named(read, rest):
+    _, bad = read(f"conversation_id,speaker,text\n1,user,one line\n{rest}\n")
+    assert "a line break" in bad.message
 
 
 @pytest.mark.parametrize(
