@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Any, Literal
 
 from . import _engine
-from .errors import InputError, ModelError
+from .errors import InputError
+from .loading import PathOrBytes, load_as
 from .results import Alternative, Edit, Result, Source, Term
 
 BUNDLED_MODEL = os.path.join(os.path.dirname(__file__), "default.gguf")  # noqa: PTH118, PTH120
@@ -86,18 +87,9 @@ class Resolver:
         return load, (self._model.to_bytes(),)
 
 
-def load(model: str | os.PathLike[str] | bytes | None = None) -> Resolver:
+def load(model: PathOrBytes | None = None) -> Resolver:
     """Load the bundled model, a model file, or a model's bytes. Raises `ModelError`."""
-    if isinstance(model, bytes | bytearray | memoryview):
-        _engine.check_model_size(memoryview(model).nbytes)  # Before anything is copied.
-        return Resolver(_engine.Model.from_bytes(bytes(model)))
-    if not isinstance(model, str | os.PathLike | None):
-        raise ModelError(f"a model is a path or bytes, not {type(model).__name__}")
-    path = BUNDLED_MODEL if model is None else os.fspath(model)
-    try:
-        return Resolver(_engine.Model.from_file(os.fsencode(path)))
-    except (ModelError, UnicodeEncodeError) as error:
-        raise ModelError(f"{path}: {error}") from None
+    return Resolver(load_as(_engine.Model, BUNDLED_MODEL if model is None else model))
 
 
 def _result(raw: _engine.RawResult) -> Result:

@@ -1,11 +1,10 @@
 """The disfluency study's encoder-decoder, which writes the system's next turn. It is internal."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import _engine
-from .errors import ModelError
+from .loading import PathOrBytes, load_as
 
 
 class Reply(NamedTuple):
@@ -21,15 +20,9 @@ class Responder:
     Turns alternate and end with the user's. Their words are separated by spaces, as in bAbI.
     """
 
-    def __init__(self, model: str | os.PathLike[str] | bytes) -> None:
+    def __init__(self, model: PathOrBytes) -> None:
         """From a model file or its bytes. Raises `ModelError`."""
-        if isinstance(model, bytes):
-            self._model = _engine.Responder.from_bytes(model)
-            return
-        try:
-            self._model = _engine.Responder.from_file(os.fsencode(model))
-        except ModelError as error:
-            raise ModelError(f"{model}: {error}") from None
+        self._model = load_as(_engine.Responder, model)
 
     def reply(self, turns: Sequence[str]) -> Reply:
         return Reply(*self._model.respond(turns, False)[0])

@@ -11,8 +11,8 @@
 #include "resolve/resolver.h"
 
 struct gecor_model {
-  explicit gecor_model(std::vector<char> bytes)
-      : engine(std::move(bytes)), architecture(engine.file.string("gecor.architecture")) {}
+  explicit gecor_model(gecor::ModelFile file)
+      : engine(std::move(file)), architecture(engine.file.string("gecor.architecture")) {}
 
   const gecor::Model engine;
   const std::string architecture;

@@ -7,6 +7,7 @@
 
 #include "api/python_dialogue.h"
 #include "api/python_input.h"
+#include "api/python_model.h"
 #include "errors.h"
 #include "papers/responder.h"
 #include "resolve/batch.h"
@@ -174,7 +175,7 @@ py::dict describe(const Model& model) {
   using namespace py::literals;
   return py::dict("architecture"_a = model.file.string("gecor.architecture"),
                   "number_type"_a = model.file.quantised() ? "int8" : "float32",
-                  "weights"_a = model.file.weight_count(), "bytes"_a = model.bytes.size(),
+                  "weights"_a = model.file.weight_count(), "bytes"_a = model.file.bytes().size(),
                   "vocabulary"_a = model.vocabulary.size(),
                   "max_utterance_tokens"_a = kMaxUtteranceTokens, "beam"_a = model.defaults.beam,
                   "min_confidence"_a = model.defaults.min_confidence,
@@ -241,29 +242,13 @@ void translate_error(std::exception_ptr thrown) {
 PYBIND11_MODULE(_engine, module) {
   using namespace gecor;
   py::register_local_exception_translator(translate_error);
-  py::class_<Model>(module, "Model")
-      .def_static(
-          "from_file",
-          [](const std::string& path) { return std::make_unique<Model>(read_model_file(path)); })
-      .def_static(
-          "from_bytes",
-          [](std::string_view bytes) { return std::make_unique<Model>(copy_model_bytes(bytes)); })
-      .def("to_bytes",
-           [](const Model& model) { return py::bytes(model.bytes.data(), model.bytes.size()); })
+  bind_model<Model>(module, "Model")
+      .def("to_bytes", [](const Model& model) { return py::bytes(model.file.bytes()); })
       .def("describe", describe)
       .def("resolve", resolve)
       .def("resolve_batch", resolve_many)
       .def("search", search);
-  py::class_<Responder>(module, "Responder")
-      .def_static("from_file",
-                  [](const std::string& path) {
-                    return std::make_unique<Responder>(read_model_file(path));
-                  })
-      .def_static("from_bytes",
-                  [](std::string_view bytes) {
-                    return std::make_unique<Responder>(copy_model_bytes(bytes));
-                  })
-      .def("respond", respond);
+  bind_model<Responder>(module, "Responder").def("respond", respond);
   bind_dialogue_model(module);
   module.def("check_model_size", check_model_size);
   module.def("tokenize", split);

@@ -3,9 +3,9 @@
 #include <pybind11/stl.h>
 
 #include "api/python_input.h"
+#include "api/python_model.h"
 #include "api/python_threads.h"
 #include "papers/dialogue_model.h"
-#include "resolve/model.h"
 
 namespace py = pybind11;
 
@@ -53,15 +53,7 @@ py::list decode(const DialogueModel& model, const std::vector<py::str>& request,
 }  // namespace
 
 void bind_dialogue_model(py::module_& module) {
-  py::class_<DialogueModel>(module, "DialogueModel")
-      .def_static("from_file",
-                  [](const std::string& path) {
-                    return std::make_unique<DialogueModel>(read_model_file(path));
-                  })
-      .def_static("from_bytes",
-                  [](std::string_view bytes) {
-                    return std::make_unique<DialogueModel>(copy_model_bytes(bytes));
-                  })
+  bind_model<DialogueModel>(module, "DialogueModel")
       .def_property_readonly("rewrites", &DialogueModel::rewrites)
       .def_property_readonly("utterance_limit", &DialogueModel::utterance_limit)
       .def_property_readonly("history_limit", &DialogueModel::history_limit)

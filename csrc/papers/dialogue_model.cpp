@@ -131,12 +131,11 @@ class DialogueModel::Turn {
 thread_local Scratch DialogueModel::Turn::scratch_;
 thread_local BeamSearch DialogueModel::Turn::search_;
 
-DialogueModel::DialogueModel(std::vector<char> file_bytes)
-    : bytes_(std::move(file_bytes)),
-      file_({bytes_.data(), bytes_.size()}),
+DialogueModel::DialogueModel(ModelFile file)
+    : file_(std::move(file)),
       weights_{file_, select_kernels()},
       multitask_(is_multitask(file_)),
-      vocabulary_(read_vocabulary(file_)),
+      vocabulary_(file_.vocabulary()),
       utterance_limit_(file_.integer("gecor.window.utterance", 1, kMaxWindow)),
       history_limit_(file_.integer("gecor.window.history", 1, kMaxWindow)),
       beam_(file_.integer("gecor.decoding.beam", 1, kMaxBeam)),

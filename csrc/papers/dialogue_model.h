@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "decode/token_decoder.h"
+#include "format/model_file.h"
 #include "text/vocabulary.h"
 
 namespace gecor {
@@ -29,9 +30,7 @@ class DialogueModel {
   // How many records match a belief span.
   using LookUp = std::function<int(const Words&)>;
 
-  explicit DialogueModel(std::vector<char> file_bytes);
-  DialogueModel(const DialogueModel&) = delete;
-  DialogueModel& operator=(const DialogueModel&) = delete;
+  explicit DialogueModel(ModelFile file);
 
   bool rewrites() const { return multitask_; }
   // In words. The caller keeps to them.
@@ -58,8 +57,7 @@ class DialogueModel {
   Stage load_stage(const std::string& name) const;
   std::optional<Rewriter> load_rewriter() const;
 
-  const std::vector<char> bytes_;
-  const Gguf file_;
+  const ModelFile file_;
   const Weights weights_;
   const bool multitask_;
   const Vocabulary vocabulary_;

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "errors.h"
-#include "resolve/model.h"
 #include "text/tokenizer.h"
+#include "text/window.h"
 
 namespace gecor {
 namespace {
@@ -34,12 +34,11 @@ int read_turn(std::string_view turn, const Vocabulary& vocabulary, int* ids, int
 
 }  // namespace
 
-Responder::Responder(std::vector<char> file_bytes)
-    : bytes_(std::move(file_bytes)),
-      file_({bytes_.data(), bytes_.size()}),
+Responder::Responder(ModelFile file)
+    : file_(std::move(file)),
       weights_{file_, select_kernels()},
       attended_(attended_memories(file_)),
-      vocabulary_(read_vocabulary(file_)),
+      vocabulary_(file_.vocabulary()),
       options_{1, file_.integer("gecor.decoding.max_steps", 1, kMaxWindow), 0, true},
       memory_size_(weights_.size("encoder")),
       words_(weights_, "words", vocabulary_.size(), weights_.size("embedding")),

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "decode/token_decoder.h"
-#include "format/gguf.h"
+#include "format/model_file.h"
 #include "text/vocabulary.h"
 
 namespace gecor {
@@ -21,9 +21,7 @@ struct Reply {
 // It never changes, so any number of threads may share it.
 class Responder {
  public:
-  explicit Responder(std::vector<char> file_bytes);
-  Responder(const Responder&) = delete;
-  Responder& operator=(const Responder&) = delete;
+  explicit Responder(ModelFile file);
 
   // The greedy reply to the user's last turn or, from one pass of the encoder, to every one. Turns
   // alternate and end with the user's, and their words are separated by spaces. Throws InputError.
@@ -32,8 +30,7 @@ class Responder {
  private:
   Reply write(Memory past, BeamSearch& search, Scratch& scratch) const;
 
-  const std::vector<char> bytes_;
-  const Gguf file_;
+  const ModelFile file_;
   const Weights weights_;
   const int attended_;
   const Vocabulary vocabulary_;

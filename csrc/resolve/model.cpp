@@ -1,10 +1,5 @@
 #include "resolve/model.h"
 
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
-#include <system_error>
-
 #include "errors.h"
 #include "resolve/span_network.h"
 #include "resolve/token_network.h"
@@ -55,39 +50,10 @@ std::unique_ptr<Network> load_network(const Weights& weights, const Vocabulary& 
 
 }  // namespace
 
-void check_model_size(uintmax_t size) {
-  if (size > kMaxModelBytes) throw ModelError("the model is over the limit of 1 GiB");
-}
-
-std::vector<char> read_model_file(const std::string& path) {
-  if (path.find('\0') != path.npos) throw ModelError("cannot read the model: its path holds NUL");
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw ModelError("cannot read the model: " + error.message());
-  check_model_size(size);
-  const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!stream) throw ModelError("cannot read the model: " + std::generic_category().message(errno));
-  std::vector<char> bytes(size);
-  if (size > 0) bytes.resize(std::fread(bytes.data(), 1, size, stream.get()));
-  return bytes;
-}
-
-std::vector<char> copy_model_bytes(std::string_view bytes) {
-  check_model_size(bytes.size());
-  return {bytes.begin(), bytes.end()};
-}
-
-Vocabulary read_vocabulary(const Gguf& file) {
-  Vocabulary vocabulary(file.strings("gecor.vocabulary"));
-  if (vocabulary.size() < kSpecialWords) throw ModelError("the model has no vocabulary");
-  return vocabulary;
-}
-
-Model::Model(std::vector<char> file_bytes)
-    : bytes(std::move(file_bytes)),
-      file({bytes.data(), bytes.size()}),
+Model::Model(ModelFile loaded)
+    : file(std::move(loaded)),
       kernels(select_kernels()),
-      vocabulary(read_vocabulary(file)),
+      vocabulary(file.vocabulary()),
       common_words(file.strings("gecor.common_words")),
       limits(read_limits(file)),
       defaults{file.integer("gecor.decoding.beam", 1, kMaxBeam), 0,

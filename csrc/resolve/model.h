@@ -2,27 +2,14 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
 
-#include "format/gguf.h"
+#include "format/model_file.h"
 #include "resolve/network.h"
 #include "text/vocabulary.h"
 
 namespace gecor {
 
-constexpr size_t kMaxModelBytes = size_t{1} << 30;
 constexpr int kMaxBeam = 100;
-
-// Throws ModelError past kMaxModelBytes.
-void check_model_size(uintmax_t size);
-
-// Copies of a model's bytes. Both check its size before reading any.
-std::vector<char> read_model_file(const std::string& path);
-std::vector<char> copy_model_bytes(std::string_view bytes);
-
-Vocabulary read_vocabulary(const Gguf& file);
 
 enum class Only { kNo, kReferences, kDisfluencies };
 
@@ -41,12 +28,9 @@ struct Calibration {
 
 class Model {
  public:
-  explicit Model(std::vector<char> file_bytes);
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
+  explicit Model(ModelFile loaded);
 
-  const std::vector<char> bytes;
-  const Gguf file;
+  const ModelFile file;
   const Kernels& kernels;
   const Vocabulary vocabulary;
   const Vocabulary common_words;

@@ -1,11 +1,11 @@
 """A dialogue model in the engine: words in, words out, with placeholders on both sides."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import _engine
-from ..errors import InputError, ModelError
+from ..errors import InputError
+from ..loading import PathOrBytes, load_as
 from .belief import END_OF_REPLY, END_OF_REQUESTS, Belief
 from .database import Database
 
@@ -49,16 +49,8 @@ class Decoded(NamedTuple):
 class DialogueModel:
     """It keeps no state, and serves many threads."""
 
-    def __init__(self, model: str | os.PathLike[str] | bytes) -> None:
-        if isinstance(model, bytes):
-            self._model = _engine.DialogueModel.from_bytes(model)
-        elif isinstance(model, str | os.PathLike):
-            try:
-                self._model = _engine.DialogueModel.from_file(os.fsencode(model))
-            except ModelError as error:
-                raise ModelError(f"{os.fspath(model)}: {error}") from None
-        else:
-            raise ModelError(f"a model is a path or bytes, not {type(model).__name__}")
+    def __init__(self, model: PathOrBytes) -> None:
+        self._model = load_as(_engine.DialogueModel, model)
         self.rewrites = self._model.rewrites
         self.history_limit = self._model.history_limit
 
