@@ -96,14 +96,14 @@ def train(
         click.echo(f"New model: {train_dialogue(talk)}\nWrote {click.format_filename(out)}")
         return
 
-    from keras_models.datasets.load import load_examples
+    from keras_models.datasets.load import credits_for, load_examples
     from keras_models.training.split import training_split
 
     examples, held_out = training_split(data, load_examples(data, "train", reading), seed)
 
     from keras_models.training.train import Job, fine_tune, train_new
 
-    job = Job(examples, held_out, out, epochs, seed, int8=not float32)
+    job = Job(examples, held_out, out, epochs, seed, not float32, credits_for(data))
     check_writable(job.checkpoint)
     report = train_new(job, arch, vectors) if arch else fine_tune(job, base or Path(BUNDLED_MODEL))
     click.echo("\n".join([*report, f"Wrote {click.format_filename(out)}"]))

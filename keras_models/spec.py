@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from keras_models.credits import Credit
+
 SPECIAL_WORDS = ("<pad>", "<unk>", "<s>", "</s>")
 PAD, UNKNOWN, START, END = range(4)
 
@@ -73,6 +75,8 @@ class ModelSpec:
     calibration: Calibration = Calibration()  # noqa: RUF009
     encoder: str = "gru"
     """What a span model reads its window with."""
+    credits: tuple[Credit, ...] = ()
+    """What the weights learnt from, besides a user's own turns."""
 
     @property
     def memory_size(self) -> int:

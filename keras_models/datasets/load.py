@@ -8,9 +8,11 @@ from pathlib import Path
 from gecor_infer import InputError
 from gecor_infer.files import BadLine, ReadOptions, read_requests
 from gecor_infer.files.request import STANDARD_INPUT
+from keras_models.credits import Credit, credits_of
 from keras_models.datasets import KNOWN_SETS, load_known
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import ASSISTANT, USER, Example, Turn
+from keras_models.datasets.files import FOLDERS
 
 _log = logging.getLogger(__name__)
 
@@ -18,6 +20,11 @@ _log = logging.getLogger(__name__)
 def is_known_set(data: str) -> bool:
     """A known name always means the set; "./camrest" means a file."""
     return data in KNOWN_SETS
+
+
+def credits_for(data: str) -> tuple[Credit, ...]:
+    """Those of a known set. A user's own file has none."""
+    return credits_of(FOLDERS[data]) if is_known_set(data) else ()
 
 
 def load_examples(data: str, split: str, options: ReadOptions | None = None) -> list[Example]:

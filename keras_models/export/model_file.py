@@ -2,7 +2,7 @@
 
 import tempfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import gguf
 import numpy as np
 
 import gecor_infer
+from keras_models.credits import Credit, licence_of
 from keras_models.spec import Calibration, Decoding, ModelSpec, Sizes, WindowLimits
 
 FORMAT_VERSION = 2
@@ -45,6 +46,7 @@ def to_bytes(spec: ModelSpec, tensors: Tensors, int8: bool = False) -> bytes:
                 add(f"gecor.{group}.{name}", value)
         for name in _LISTS:
             writer.add_array(f"gecor.{name}", getattr(spec, name))
+        _add_credits(writer, spec.credits)
         for name, tensor in tensors.items():
             if int8 and tensor.ndim == 2:
                 values, scales = quantise(tensor)
@@ -58,6 +60,15 @@ def to_bytes(spec: ModelSpec, tensors: Tensors, int8: bool = False) -> bytes:
         writer.close()
         body = path.read_bytes()
     return body + zlib.crc32(body).to_bytes(4, "little")
+
+
+def _add_credits(writer: gguf.GGUFWriter, credits: Sequence[Credit]) -> None:
+    """The writer leaves out a key whose text is empty."""
+    writer.add_license(licence_of(credits))
+    writer.add_dataset_count(len(credits))
+    for number, credit in enumerate(credits):
+        for field, text in credit._asdict().items():
+            writer.add_string(f"general.dataset.{number}.{field}", text)
 
 
 def read_model(
@@ -76,4 +87,13 @@ def read_model(
     tensors = {tensor.name: np.array(tensor.data, np.float32) for tensor in reader.tensors}
     for name in [name for name in tensors if f"{name}.scale" in tensors]:
         tensors[name] *= tensors.pop(f"{name}.scale")[:, None]
+    fields["credits"] = _read_credits(values)
     return ModelSpec(values["architecture"], **fields), tensors
+
+
+def _read_credits(values: Mapping[str, Any]) -> tuple[Credit, ...]:
+    """The engine does not check these keys, so neither their count nor their types are trusted."""
+    credits: list[Credit] = []
+    while (prefix := f"general.dataset.{len(credits)}") + ".name" in values:
+        credits.append(Credit(*(str(values.get(f"{prefix}.{key}", "")) for key in Credit._fields)))
+    return tuple(credits)

@@ -13,6 +13,7 @@ from gecor_infer.files import atomic_write
 from keras_models.arrays.batches import Batch, make_batches
 from keras_models.arrays.codecs import codec_for
 from keras_models.corpus.renaming import swap_names
+from keras_models.credits import Credit
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, read_model, to_bytes
@@ -41,6 +42,8 @@ class Job:
     epochs: int | None = None
     seed: int = 0
     int8: bool = True
+    credits: tuple[Credit, ...] = ()
+    """Of the examples. The model adds them to those that it has."""
 
     @property
     def checkpoint(self) -> Path:
@@ -144,7 +147,8 @@ def export(spec: ModelSpec, tensors: Tensors, job: Job) -> bytes:
     _log.info(
         "The engine agrees with Keras on %d turns, to %.0e", parity.answers, parity.difference
     )
-    model = to_bytes(spec, tensors, job.int8)
+    credits = tuple(dict.fromkeys((*spec.credits, *job.credits)))
+    model = to_bytes(replace(spec, credits=credits), tensors, job.int8)
     with atomic_write(job.out) as file:
         file.write(model)
     job.checkpoint.unlink()

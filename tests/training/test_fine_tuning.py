@@ -12,10 +12,11 @@ import pytest
 from click.testing import CliRunner
 from gecor_cli.main import main
 from scripted import edited
-from tiny_models import ARCHITECTURES, EXAMPLES, model_path, tiny_model
+from tiny_models import ARCHITECTURES, EXAMPLES, tiny_model
 
 import gecor_infer
 from gecor_infer.resolver import BUNDLED_MODEL
+from keras_models.credits import bundled_credits
 from keras_models.datasets.example import Example, alternating
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.training import fine_tuning, recipes
@@ -53,7 +54,10 @@ def test_fine_tuning_teaches_a_new_subject_and_reports_both_scores(tmp_path, mon
         for e in NEW_SUBJECT
     ]
     data.write_text("\n".join(map(json.dumps, lines)))
-    given = ["train", "--data", data, "--from", model_path("span"), "--out", out]
+    spec, tensors = tiny_model("span")
+    base = tmp_path / "base.gguf"
+    base.write_bytes(to_bytes(replace(spec, credits=bundled_credits()), tensors))
+    given = ["train", "--data", data, "--from", base, "--out", out]
     done = CliRunner().invoke(main, list(map(str, given)), catch_exceptions=False)
     assert done.exit_code == 0, done.stderr
     before, after = map(float, re.findall(r"(?:before|after) +EM ([\d.]+)", done.stdout))
@@ -61,7 +65,8 @@ def test_fine_tuning_teaches_a_new_subject_and_reports_both_scores(tmp_path, mon
     assert "too small to tell" in done.stdout
     answer = gecor_infer.load(out).resolve("Fees?", ["What is the Quib?", "A fund."])
     assert answer.text == "Fees for the Quib?"
-    assert read_model(out)[0].calibration != tiny_model("span")[0].calibration
+    assert read_model(out)[0].calibration != spec.calibration
+    assert read_model(out)[0].credits == bundled_credits()
 
 
 def test_another_language_calls_for_training_from_scratch():

@@ -15,6 +15,7 @@ from gecor_infer.agent.belief import MARKERS, Belief
 from gecor_infer.agent.model import DialogueModel
 from gecor_infer.files import atomic_write
 from keras_models.arrays.batches import Batch, make_batches
+from keras_models.credits import credits_of
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.export.parity import require_parity
 from keras_models.papers.dialogue.arrays import DialogueCodec, dialogue_words, lessons
@@ -76,7 +77,12 @@ def train_dialogue(job: DialogueJob) -> str:
     )
     words = (*SPECIAL_WORDS, *MARKERS, *(word for word, _ in counts.most_common()))
     spec = ModelSpec(
-        job.architecture, job.size, _DECODING, words[:PAPER_VOCABULARY], window=_WINDOW
+        job.architecture,
+        job.size,
+        _DECODING,
+        words[:PAPER_VOCABULARY],
+        window=_WINDOW,
+        credits=credits_of(["camrest"]),
     )
     keras.utils.set_random_seed(job.seed)
     vectors = read_glove(job.vectors, spec.vocabulary) if job.vectors else None

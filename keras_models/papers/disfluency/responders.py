@@ -11,6 +11,7 @@ import keras
 from gecor_infer import InputError
 from gecor_infer.files import atomic_write
 from gecor_infer.responder import Responder
+from keras_models.credits import credits_of
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.papers.disfluency import probes
 from keras_models.papers.disfluency.attention import summarise_attention
@@ -84,8 +85,9 @@ def _train(run: Run, folder: Path) -> None:
     spec = responder_spec(RESPONDERS[run.model], SIZES, examples)
     schedule = replace(SCHEDULE, seed=run.seed)
     tensors = train_responder(spec, schedule, examples, held_out, folder / f"{MODEL}.checkpoint")
+    credits = credits_of(["babi", "babi_plus"] if run.corpus == "babi+" else ["babi"])
     with atomic_write(folder / MODEL) as file:
-        file.write(to_bytes(spec, tensors, int8=True))
+        file.write(to_bytes(replace(spec, credits=credits), tensors, int8=True))
 
 
 def _analyse(run: Run, model: Path, lines: list[Line]) -> dict[str, Any]:
