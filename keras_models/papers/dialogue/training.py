@@ -1,6 +1,5 @@
 """`gecor train --arch multitask|tscp`: from labelled dialogues to a checked model file."""
 
-import hashlib
 import logging
 from collections import Counter
 from collections.abc import Iterator
@@ -22,6 +21,7 @@ from keras_models.papers.dialogue.arrays import DialogueCodec, dialogue_words, l
 from keras_models.papers.dialogue.network import DialogueNetwork
 from keras_models.papers.dialogue.parity import dialogue_parity
 from keras_models.papers.dialogue.reinforcement import Explorer
+from keras_models.papers.digest import digest
 from keras_models.papers.predictions import predict, score_dialogues
 from keras_models.papers.restaurants import Dialogues, Domain
 from keras_models.spec import SPECIAL_WORDS, Decoding, ModelSpec, Sizes, WindowLimits
@@ -56,10 +56,8 @@ class DialogueJob:
 
     def checkpoint(self, stage: str) -> Checkpoint:
         settings = self.architecture, self.epochs, self.seed, self.vectors, self.size
-        run = hashlib.sha256(ascii((settings, self.dialogues)).encode())
-        return Checkpoint(
-            self.out.with_name(f"{self.out.name}.{stage}.checkpoint"), run.hexdigest()
-        )
+        path = self.out.with_name(f"{self.out.name}.{stage}.checkpoint")
+        return Checkpoint(path, digest(settings, self.dialogues))
 
     def validate(self, spec: ModelSpec, tensors: Tensors, beam: int | None = None) -> Validation:
         model = DialogueModel(to_bytes(spec, tensors, self.int8))

@@ -1,6 +1,5 @@
 """From dialogues to a checked responder file."""
 
-import hashlib
 import logging
 import os
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from keras_models.arrays.batches import Batch, make_batches
 from keras_models.arrays.codecs import Row
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.export.parity import TOLERANCE, Parity, trace_on_cpu
+from keras_models.papers.digest import digest
 from keras_models.papers.disfluency.arrays import Dialogue, ReplyCodec, turns_of, words_of
 from keras_models.papers.disfluency.network import ResponderNetwork
 from keras_models.spec import SPECIAL_WORDS, Decoding, ModelSpec, Sizes
@@ -69,7 +69,7 @@ def train_responder(
 
     keras.utils.set_random_seed(schedule.seed)
     network = ResponderNetwork(spec, schedule.dropout, None)
-    run = hashlib.sha256(ascii((spec, schedule, dialogues)).encode()).hexdigest()
+    run = digest(spec, schedule, dialogues)
     epochs = Epochs(batches, len(rows))
     tensors = fit(network, schedule, epochs, validate, Checkpoint(checkpoint, run))
     parity = responder_parity(spec, tensors, held_out[:_PARITY_DIALOGUES])
