@@ -12,10 +12,10 @@ from gecor_infer import GecorError, _engine
 from gecor_infer.files import atomic_write, check_writable
 from keras_models.corpus.mix import Corpus, validation
 from keras_models.export.model_file import Tensors, read_model, to_bytes
+from keras_models.metrics.evaluation import run_model
 from keras_models.spec import Calibration, Decoding, ModelSpec, WindowLimits
 from keras_models.training import recipes
 from keras_models.training.shards import SHARD_EXAMPLES, Shards
-from keras_models.training.validation import run_model
 
 _log = logging.getLogger(__name__)
 
@@ -65,9 +65,11 @@ def train(start: Path, folder: Path, out: Path, schedule: recipes.Schedule) -> N
         model = to_bytes(spec, tensors, int8=True)
         with atomic_write(folder / "latest.gguf") as file:
             file.write(model)
-        scores = {name: run_model(model, examples[:600]) for name, examples in held_out.items()}
+        scores = {
+            name: run_model(model, examples[:600]).scores for name, examples in held_out.items()
+        }
         summary = "; ".join(f"{name} {score}" for name, score in scores.items())
-        return Validation(scores["chat"].em, summary)
+        return Validation(scores["chat"].em or 0, summary)
 
     brief = replace(spec, decoding=spec.decoding._replace(max_steps=_TRAINING_STEPS))
     shards = Shards(folder / "corpus.pickle", brief, schedule)
