@@ -173,13 +173,15 @@ py::list respond(const Responder& responder, const std::vector<py::str>& texts, 
 
 py::dict describe(const Model& model) {
   using namespace py::literals;
-  return py::dict("architecture"_a = model.file.string("gecor.architecture"),
-                  "number_type"_a = model.file.quantised() ? "int8" : "float32",
-                  "weights"_a = model.file.weight_count(), "bytes"_a = model.file.bytes().size(),
-                  "vocabulary"_a = model.vocabulary.size(),
-                  "max_utterance_tokens"_a = kMaxUtteranceTokens, "beam"_a = model.defaults.beam,
-                  "min_confidence"_a = model.defaults.min_confidence,
-                  "instruction_set"_a = model.kernels.name);
+  return py::dict(
+      "architecture"_a = model.file.string("gecor.architecture"),
+      "number_type"_a = model.file.quantised() ? "int8" : "float32",
+      "weights"_a = model.file.weight_count(), "bytes"_a = model.file.bytes().size(),
+      "vocabulary"_a = model.vocabulary.size(), "max_utterance_tokens"_a = kMaxUtteranceTokens,
+      "beam"_a = model.defaults.beam, "min_confidence"_a = model.defaults.min_confidence,
+      "instruction_set"_a = model.kernels.name,
+      "licence"_a =
+          model.file.has("general.license") ? model.file.string("general.license") : "not stated");
 }
 
 py::list split(const py::str& text) {

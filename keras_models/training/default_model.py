@@ -11,6 +11,7 @@ import numpy as np
 from gecor_infer import GecorError, _engine
 from gecor_infer.files import atomic_write, check_writable
 from keras_models.corpus.mix import Corpus, validation
+from keras_models.credits import bundled_credits
 from keras_models.export.model_file import Tensors, read_model, to_bytes
 from keras_models.metrics.evaluation import run_model
 from keras_models.spec import Calibration, Decoding, ModelSpec, WindowLimits
@@ -34,7 +35,14 @@ _CALIBRATED_ON = {"chat": None, "follow-ups": None, "conversations": None, "dict
 
 def grown(spec: ModelSpec) -> ModelSpec:
     size = spec.size._replace(cues=_engine.cue_rows(), terms=1)
-    return replace(spec, size=size, window=WINDOW, decoding=DECODING, calibration=Calibration())
+    return replace(
+        spec,
+        size=size,
+        window=WINDOW,
+        decoding=DECODING,
+        calibration=Calibration(),
+        credits=bundled_credits(),
+    )
 
 
 def prepare(folder: Path) -> None:
