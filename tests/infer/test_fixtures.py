@@ -23,7 +23,7 @@ def assert_answers_as_recorded(resolver, architecture, tolerance):
     for turn in recorded:
         confidence = pytest.approx(turn["answer"]["confidence"], abs=tolerance)
         answer = resolver.resolve(turn["utterance"], turn["history"])
-        assert asdict(answer) == turn["answer"] | {"confidence": confidence}
+        assert asdict(answer) == turn["answer"] | {"confidence": confidence, "terms": []}
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
