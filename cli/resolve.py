@@ -43,6 +43,12 @@ _BAD_LINES_SHOWN = 10
 @click.option("--json", "as_json", is_flag=True, help="Print confidence and edits too, as JSON.")
 @decoding_options
 @click.option("--alternatives", type=int, metavar="N", help="Also give up to N other answers.")
+@click.option("--terms", is_flag=True, help="Also give a weighted query for a keyword search.")
+@click.option(
+    "--only",
+    type=click.Choice(["references", "disfluencies"]),
+    help="Only add what the turn refers to, or only delete disfluencies.",
+)
 @threads_option
 @reading_options
 def resolve(
@@ -70,8 +76,9 @@ def resolve(
         raise click.UsageError("-c goes with a single turn; a file holds its own history")
     if output is not None and (source is None or output == "-"):
         raise click.UsageError("--output names a file, and needs --input; or leave it out to print")
-    if source is not None and options["alternatives"] and not as_json and output is None:
-        raise click.UsageError("with --input, --alternatives needs --json or --output")
+    for extra in "alternatives", "terms":
+        if source is not None and options[extra] and not as_json and output is None:
+            raise click.UsageError(f"with --input, --{extra} needs --json or --output")
     resolver = load_resolver(model, options)
     if source is None:
         del options["threads"]
@@ -125,13 +132,15 @@ def _print_turn(result: Result, as_json: bool, options: dict[str, Any]) -> None:
     if as_json:
         print(json_line(as_answer(result, options)))
         return
-    if sys.stdout.isatty() or options["alternatives"]:
+    if sys.stdout.isatty() or options["alternatives"] or options["terms"]:
         print(printable(result.text))
     else:
         # Arguments that were not valid text go out as the bytes that came in.
         sys.stdout.buffer.write(os.fsencode(result.text) + b"\n")
     for other in result.alternatives:
         print(f"{other.confidence:.2f}  {printable(other.text)}")
+    if result.terms:
+        print(printable(" ".join(f"{term.text}^{term.weight:.2g}" for term in result.terms)))
     if result.skipped:
         sys.stdout.flush()
         click.echo(f"Left as it was: {result.skipped} ({result.confidence:.2f})", err=True)

@@ -18,9 +18,9 @@ import gecor_infer
 
 def rewrite_line(line: str, resolver: gecor_infer.Resolver) -> str:
     try:
-        request = json.loads(line)
+        request = json.loads(line.encode("utf-8", "surrogateescape").decode("utf-8-sig"))
         result = resolver.resolve(request["utterance"], request.get("history"))
-    except (ValueError, TypeError, KeyError, gecor_infer.InputError) as error:
+    except (ValueError, TypeError, KeyError, RecursionError, gecor_infer.InputError) as error:
         return json.dumps({"error": repr(error), "request": line})
     return json.dumps(request | {"text": result.text, "skipped": result.skipped})
 
@@ -29,7 +29,8 @@ def rewrite_log(
     log: str, folder: str, resolver: gecor_infer.Resolver, blocksize: str = "16MiB"
 ) -> list[str]:
     """Returns the files written, whose lines keep the log's order."""
-    lines = dask.bag.read_text(log, blocksize=blocksize).filter(str.strip)
+    # Bytes that are not UTF-8 are carried along, so that they spoil only their own line.
+    lines = dask.bag.read_text(log, blocksize=blocksize, errors="surrogateescape").filter(str.strip)
     # As a task of its own, the resolver is pickled once, and a worker's threads share it.
     shared = dask.delayed(resolver)
     return lines.map(rewrite_line, shared).to_textfiles(f"{folder}/*.jsonl")

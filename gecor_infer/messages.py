@@ -109,7 +109,8 @@ def speaker_of(item: Any, name: str) -> str:
             speaker = getattr(speaker, "value", None) or _getter(speaker)("role")
         if not isinstance(speaker, str):
             raise InputError(f"the {field} of {name} is {kind_of(get(field))}; write {_FORM}")
-        return speaker
+        if speaker.strip():
+            return speaker
     # LangChain's messages have only a type, such as "human" or "AIMessageChunk".
     if (speaker := _CLASS_ENDING.sub("", kind)) in ROLES:
         return speaker
@@ -117,6 +118,8 @@ def speaker_of(item: Any, name: str) -> str:
         return TOOL
     if isinstance(item, str | int | float | bytes | list | tuple | None):
         raise InputError(f"{name} is {kind_of(item)} where a message belongs; write {_FORM}")
+    if get("role") is not _ABSENT:
+        raise InputError(f"the role of {name} is empty; write {_FORM}")
     raise InputError(f'{name} has no "role" ({_found(item)}); write {_FORM}')
 
 

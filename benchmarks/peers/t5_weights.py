@@ -1,5 +1,6 @@
 """T5-small in CTranslate2's format. Its own converter would need PyTorch and Transformers."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,16 +9,18 @@ from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 from sentencepiece import SentencePieceProcessor
 
-_MODEL = "google-t5/t5-small"
+_download = partial(
+    hf_hub_download, "google-t5/t5-small", revision="df1b051c49625cf57a3d0d8d3863ed4d13564fe4"
+)
 _LAYERS, _HEADS, _WIDTH, _FARTHEST = 6, 8, 512, 128
 
 
 def tokenizer() -> SentencePieceProcessor:
-    return SentencePieceProcessor(hf_hub_download(_MODEL, "spiece.model"))
+    return SentencePieceProcessor(_download("spiece.model"))
 
 
 def write(folder: Path) -> None:
-    tensors = load_file(hf_hub_download(_MODEL, "model.safetensors"))
+    tensors = load_file(_download("model.safetensors"))
     spec = TransformerSpec.from_config(_LAYERS, _HEADS, relative_attention_bias=True, rms_norm=True)
     table = tensors["shared.weight"]
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = table

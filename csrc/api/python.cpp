@@ -8,6 +8,7 @@
 #include "api/python_dialogue.h"
 #include "api/python_input.h"
 #include "api/python_model.h"
+#include "api/python_threads.h"
 #include "errors.h"
 #include "papers/responder.h"
 #include "resolve/batch.h"
@@ -101,7 +102,7 @@ py::tuple resolve(const Model& model, py::handle utterance, py::handle history, 
   Result result;
   input.read(utterance, history, model.limits.turns, request);
   {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     workspace().resolve(model, request, options, result);
   }
   return result_to_python(request, result);
@@ -128,7 +129,7 @@ py::list resolve_many(const Model& model, const py::list& items, size_t first_in
   }
   std::vector<Result> results;
   {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     results = resolve_batch(model, requests, options, thread_count, workspace());
   }
   py::list answers;
@@ -161,7 +162,7 @@ py::list respond(const Responder& responder, const std::vector<py::str>& texts, 
   for (const py::str& text : texts) turns.push_back(input.text(text));
   std::vector<Reply> replies;
   {
-    const py::gil_scoped_release release;
+    const WithoutGil released;
     replies = responder.respond(turns, every_turn);
   }
   py::list answers;

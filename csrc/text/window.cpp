@@ -94,7 +94,7 @@ void Window::keep_excerpt(int turn, size_t head, size_t room) {
 
 // Returns the number of tokens read.
 int Window::read_turn(int turn, int budget, bool selective) {
-  const size_t head = tokenize_ends(request_->turns[turn].text, scanned_);
+  const size_t head = tokenize_ends(request_->turns[turn].said(), scanned_);
   const size_t before = kept_.size();
   selective ? keep_excerpt(turn, head, budget) : keep_line_starts(turn, head, budget);
   read_[turn] = {before, kept_.size()};

@@ -95,6 +95,8 @@ def as_answer(result: Result, options: Mapping[str, Any], request: Request | Non
         answer["alternatives"] = [
             {"text": other.text, "confidence": other.confidence} for other in result.alternatives
         ]
+    if options.get("terms"):
+        answer["terms"] = [{"text": term.text, "weight": term.weight} for term in result.terms]
     return answer
 
 

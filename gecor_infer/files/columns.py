@@ -16,7 +16,7 @@ def added_fields(answers: Sequence[Answer]) -> Answer:
     """The fields for a record with these answers: none, one, or those of a whole conversation."""
     if not answers:
         return {}
-    if "turn" in answers[0]:
+    if len(answers) > 1 or "turn" in answers[0]:
         return {"gecor_turns": [{k: v for k, v in a.items() if k != "id"} for a in answers]}
     return {name: answers[0][field] for name, field in COLUMNS.items() if field in answers[0]}
 

@@ -72,6 +72,8 @@ def _records(value: Value, options: ReadOptions) -> list[Record]:
     try:
         if value.problem:
             raise InputError(value.problem)
+        if _is_reply(value.value, options):
+            raise InputError("this is the assistant's turn, as in a log; give a log its own file")
         if not isinstance(value.value, list) or not _has_objects(value.value):
             return [Record(value, requests_of(value.value, value.line, options))]
         return read_document(value.text + value.after, options, value.line)
@@ -113,7 +115,9 @@ def _named(value: dict[str, Any], name: str) -> Any:
 
 
 def _is_reply(value: Any, options: ReadOptions) -> bool:
-    speaker = _speaker(value, options) if isinstance(value, dict) else None
+    if not isinstance(value, dict) or "history" in value or "messages" in value:
+        return False
+    speaker = _speaker(value, options)
     return speaker is not None and options.roles.get(plain_name(speaker)) == ASSISTANT
 
 

@@ -24,7 +24,9 @@ from .request import Request
 from .times import readings
 
 FORM = '{"history": [...], "utterance": "..."} or {"messages": [...]}'
-_OPTIONS = {plain_name(name): name for name in ("beam", "alternatives", "min_confidence")}
+_OPTIONS = {
+    plain_name(name): name for name in ("beam", "alternatives", "min_confidence", "terms", "only")
+}
 _LISTS = ("conversations", "conversation", "contents")
 _MISTAKEN_FOR_HISTORY = ("context", "chathistory", "dialogue", "turns", *_LISTS)
 

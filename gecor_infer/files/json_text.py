@@ -67,7 +67,7 @@ def line_value(line: Line) -> Value:
 
 def document_values(text: str, line: int = 1) -> list[Value]:
     """Each object at the top, in an array, or in an array of arrays. The last value has no text."""
-    values = []
+    values: list[Value] = []
     at = done = counted = 0
     arrays = [0]
     needs_comma = False

@@ -29,7 +29,8 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Format:
         """As CSV, since no library saves a workbook without losing something of it."""
         fields = [added for _, added in answered]
         names = filled_columns(fields)
-        added = [[]] * (header.line - 1) + [names] + [[f.get(n) for n in names] for f in fields]
+        added: list[list[Any]] = [[]] * (header.line - 1)
+        added += [names, *([row.get(name) for name in names] for row in fields)]
         text = io.StringIO()
         for row, own, more in zip(rows, values, added, strict=True):
             kinds = [*own, *[None] * width]

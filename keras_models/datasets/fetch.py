@@ -1,6 +1,7 @@
 """Downloading the public data sets from pinned commits."""
 
 import csv
+import hashlib
 import json
 import shutil
 from collections import defaultdict
@@ -9,14 +10,20 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-import pooch
+import requests
+from requests.adapters import HTTPAdapter, Retry
 from tqdm import tqdm
 
+from gecor_infer.files import atomic_write
 from keras_models.datasets.errors import DataError
 from keras_models.datasets.files import FOLDERS, MANIFEST, data_folder
 from keras_models.datasets.reduction import REDUCTIONS
 
 SERVER = "https://raw.githubusercontent.com"
+
+# It waits as long as the server asks, or else for 0, 2, 4, 8, 16 and 32 seconds.
+_RETRY = Retry(6, connect=1, backoff_factor=1, status_forcelist=(429, 500, 502, 503, 504))
+_TIMEOUT_SECONDS = 30
 
 
 class Source(NamedTuple):
@@ -48,7 +55,6 @@ def fetch(names: Iterable[str], *, server: str = SERVER, manifest: Path = MANIFE
             if row["file"].partition("/")[0] in folders:
                 sources[row["file"]].append(Source(**row))
 
-    pooch.get_logger().setLevel("WARNING")
     root = data_folder()
     for file in tqdm(sources, desc="Fetching", unit="file", disable=None):
         target = root / file
@@ -57,7 +63,7 @@ def fetch(names: Iterable[str], *, server: str = SERVER, manifest: Path = MANIFE
                 _download(sources[file][0], target, server)
             elif not target.exists():
                 _derive(sources[file], target, server)
-        except OSError as error:  # The errors of requests derive from it too.
+        except (OSError, ValueError) as error:  # The errors of requests derive from these.
             raise DataError(
                 f"{target}: cannot be fetched ({error}); check the connection, and that the "
                 "folder is writable"
@@ -66,12 +72,23 @@ def fetch(names: Iterable[str], *, server: str = SERVER, manifest: Path = MANIFE
 
 
 def _download(source: Source, target: Path, server: str) -> Path:
+    if target.exists() and _is_intact(target.read_bytes(), source):
+        return target
     url = f"{server}/{source.repository}/{source.commit}/{quote(source.path)}"
-    try:
-        pooch.retrieve(url, source.sha256 or None, fname=target.name, path=target.parent)
-    except ValueError as error:
-        raise DataError(f"{url}: does not match its SHA-256 checksum; try again") from error
+    with requests.Session() as session:
+        session.mount(server, HTTPAdapter(max_retries=_RETRY))
+        response = session.get(url, timeout=_TIMEOUT_SECONDS)
+    response.raise_for_status()
+    if not _is_intact(response.content, source):
+        raise DataError(f"{url}: does not match its SHA-256 checksum; try again")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(target) as file:
+        file.write(response.content)
     return target
+
+
+def _is_intact(content: bytes, source: Source) -> bool:
+    return not source.sha256 or hashlib.sha256(content).hexdigest() == source.sha256
 
 
 def _derive(sources: list[Source], target: Path, server: str) -> None:

@@ -1,6 +1,7 @@
 """Pretrained word vectors."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from gecor_infer import _engine
 from keras_models.datasets.errors import DataError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+_MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def read_glove(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
@@ -49,8 +51,9 @@ def minilm_vectors(size: int) -> dict[str, np.ndarray]:
     from huggingface_hub import hf_hub_download
     from safetensors.numpy import load_file
 
-    pieces = Path(hf_hub_download(MINILM, "vocab.txt")).read_text("utf-8").split("\n")
-    table = load_file(hf_hub_download(MINILM, "model.safetensors"))
+    download = partial(hf_hub_download, MINILM, revision=_MINILM_REVISION)
+    pieces = Path(download("vocab.txt")).read_text("utf-8").split("\n")
+    table = load_file(download("model.safetensors"))
     rows = [i for i, p in enumerate(pieces) if p.isascii() and _engine.tokenize(p) == [p]]
     vectors = table["embeddings.word_embeddings.weight"][rows]
     vectors -= vectors.mean(0)

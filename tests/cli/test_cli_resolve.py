@@ -25,8 +25,8 @@ def request(utterance="How tall is it?", **fields):
 
 def expected(utterance, **options):
     answer = asdict(gecor_infer.load(MODEL).resolve(utterance, HISTORY, **options))
-    if "alternatives" not in options:
-        del answer["alternatives"]
+    for extra in {"alternatives", "terms"} - set(options):
+        del answer[extra]
     return answer
 
 
@@ -85,6 +85,30 @@ def test_each_line_gets_the_librarys_answer_and_its_id(options):
         {"id": i, **expected(text, **options)} for i, text in enumerate(UTTERANCES)
     ]
     assert not set("\x1b\x9b") & set(done.stdout)
+
+
+@pytest.mark.parametrize("only", ["references", "disfluencies"])
+def test_terms_and_only_come_from_the_command_or_the_request(only, tmp_path):
+    answer = expected(UTTERANCES[0], terms=True, only=only)
+    assert answer["terms"]
+    assert answer["changed"] == (only == "references")
+    flags = ("--terms", "--only", only)
+    assert answers(gecor(*PIPE, *flags, stdin=request())) == [answer]
+    own, bad = answers(gecor(*PIPE, stdin=request(terms=True, only=only) + request(only="x")))
+    assert own == answer
+    assert bad["error"].startswith("only must be")
+
+    (log := tmp_path / "log.csv").write_text(
+        f"speaker,text\nuser,{HISTORY[0]}\nbot,{HISTORY[1]}\nuser,{UTTERANCES[0]}\n"
+    )
+    gecor("resolve", "--model", MODEL, "-i", log, "-o", log, *flags)
+    *_, last = csv.DictReader(log.read_text().splitlines())
+    assert json.loads(last["gecor_terms"]) == answer["terms"]
+
+
+def test_one_turn_prints_its_terms_under_its_text():
+    done = gecor("resolve", "Weather in Oslo", "--terms", "--model", MODEL)
+    assert {"Weather^1", "Oslo^1"} <= set(done.stdout.splitlines()[1].split())
 
 
 def test_threads_change_nothing(tmp_path):

@@ -17,13 +17,16 @@ class Mirror:
 
     def __init__(self, manifest):
         self.files, self.requests = files, requests = {}, []
+        self.refusals = refusals = []
         self.manifest = manifest
         manifest.write_text("file\tsha256\trepository\tcommit\tpath\n")
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 requests.append(self.path)
-                self.send_response(200 if self.path in files else 404)
+                self.send_response(
+                    refusals.pop() if refusals else 200 if self.path in files else 404
+                )
                 self.end_headers()
                 self.wfile.write(files.get(self.path, b""))
 
@@ -71,7 +74,24 @@ def test_a_download_that_fails_its_checksum_is_not_kept(mirror, tmp_path):
     mirror.files["/lab/set/abc/dev.json"] = b"{}"
     with pytest.raises(DataError, match=r"dev\.json: does not match its SHA-256"):
         mirror.fetch("disfl-qa")
-    assert not list((tmp_path / "data/disfl_qa").iterdir())
+    assert not list(tmp_path.glob("data/disfl_qa/*"))
+
+
+def test_a_busy_server_is_asked_again(mirror):
+    mirror.refusals.append(429)
+    mirror.fetch("disfl-qa")
+    assert len(mirror.requests) == 2
+    assert len(load_known("disfl-qa", "validation")) == 1
+
+
+def test_only_a_bad_checksum_is_called_one(mirror):
+    with pytest.raises(DataError, match=r"cannot be fetched \(Invalid URL"):
+        fetch(["disfl-qa"], server="", manifest=mirror.manifest)
+
+
+def test_a_download_is_as_readable_as_any_new_file(mirror, tmp_path):
+    (plain := tmp_path / "plain").touch()
+    assert (mirror.fetch("disfl-qa") / "disfl_qa/dev.json").stat().st_mode == plain.stat().st_mode
 
 
 def test_an_unknown_name_is_refused_before_any_download(mirror):

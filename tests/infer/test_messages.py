@@ -127,6 +127,18 @@ def test_every_shape_gives_one_answer(resolver, shape):
     assert_understood(resolver, (SAVED | OBJECTS)[shape])
 
 
+@pytest.mark.parametrize("tag", ["think", "thinking"])
+def test_leading_reasoning_is_skipped_and_still_counts_in_offsets(resolver, tag):
+    reply = f"\n<{tag}>é {THOUGHT * 500}</{tag}>\n\n{REPLY}"
+    plain = resolver.resolve(TURN, [QUESTION, REPLY])
+    cut_short = ANSWERED | {"content": f"<{tag}>{THOUGHT}"}
+    for history in [QUESTION, reply], [ASKED, ANSWERED | {"content": reply}, cut_short]:
+        result = resolver.resolve(TURN, history)
+        assert (result.text, result.confidence) == (plain.text, plain.confidence)
+        source = result.edits[0].source
+        assert (source.turn, reply[source.start : source.end]) == (1, "Renzo Piano")
+
+
 def test_haystacks_messages_are_understood(resolver):
     haystack = pytest.importorskip("haystack.dataclasses")
     call = haystack.ToolCall("search", {})

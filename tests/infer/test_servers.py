@@ -85,6 +85,44 @@ def test_a_child_forked_in_the_middle_of_a_batch_works():
     assert run_python(FORK_WHILE_BUSY).split() == [b"0"] * 20
 
 
+EXIT_WHILE_BUSY = """
+import sys, threading, time, gecor_infer
+resolver = gecor_infer.load(sys.argv[1])
+agent = gecor_infer._engine.DialogueModel.from_file(sys.argv[1].replace("span", "multitask"))
+class Slow:
+    role = "user"
+    @property
+    def content(self):
+        time.sleep(0.001)
+        return "What is the Shard?"
+def repeat(call):
+    call()
+    started.release()
+    while True:
+        call()
+calls = [
+    lambda: resolver.resolve("How tall is it?", ["What is the Shard?", "A skyscraper."]),
+    lambda: resolver.resolve("How tall is it?", [Slow()]),
+    lambda: resolver.resolve_batch([("How tall is it?", [])] * 20, threads=2),
+    lambda: agent.decode(["cheap", "food"], ["hello"], lambda belief: Slow().content and 1, 1),
+]
+started = threading.Semaphore(0)
+for call in calls:
+    threading.Thread(target=repeat, args=[call], daemon=True).start()
+for call in calls:
+    assert started.acquire(timeout=60)
+class Lingering:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)  # So that the threads ask for the GIL while Python shuts down.
+sys.modules["lingering"] = Lingering()
+print("ending")
+"""
+
+
+def test_a_program_ends_cleanly_while_daemon_threads_resolve():
+    assert run_python(EXIT_WHILE_BUSY) == b"ending\n"
+
+
 A_MILLION_TURNS = """
 import re, sys, gecor_infer
 resolver = gecor_infer.load(sys.argv[1])
@@ -113,10 +151,13 @@ def test_the_dask_example_rewrites_a_log_in_order(resolver, expected, tmp_path):
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples/dask_log.py"))
     lines = [json.dumps({"utterance": utterance, "history": turns}) for utterance, turns in ITEMS]
     log = tmp_path / "log.jsonl"
-    log.write_text("\n".join([*lines * 10, "", "{broken", '{"utterance": 7}']))
+    log.write_text(
+        "\n".join([*lines * 10, "", "{broken", '{"utterance": "é"}', '{"utterance": 7}']), "cp1252"
+    )
     with LocalCluster(n_workers=2, dashboard_address=None) as cluster, Client(cluster):
         parts = example["rewrite_log"](str(log), tmp_path / "out", resolver, blocksize="16KiB")
     written = [json.loads(line) for part in parts for line in Path(part).read_text().splitlines()]
     assert len(parts) > 2
-    assert [row["text"] for row in written[:-2]] == [result.text for result in expected] * 10
-    assert all("error" in row for row in written[-2:])
+    assert [row["text"] for row in written[:-3]] == [result.text for result in expected] * 10
+    assert all("error" in row for row in written[-3:])
+    assert "UnicodeDecodeError" in written[-2]["error"]
