@@ -79,5 +79,5 @@ def test_unusable_data_is_refused(tmp_path, content, message):
 
 
 def test_an_unknown_name_lists_the_known_sets():
-    with pytest.raises(DataError, match=r"camrst is neither a file nor a known set \(camrest, "):
+    with pytest.raises(DataError, match=r"camrst is neither a file nor a known set \(.*camrest, "):
         load_examples("camrst", "train")

@@ -28,7 +28,7 @@ void expect(std::string_view earlier, std::string_view utterance, const std::str
   INFO(utterance, " as ", answer);
   const Request request{utterance, 1, {{{Role::kUser, earlier}, 0, 0, true}}};
   Window window;
-  REQUIRE(window.read(request, {128, 144, 12, 40, 80, 28}));
+  REQUIRE(window.read(request, {128, 144, 12, 40, 80, 28, false}));
   std::vector<OutputWord> words;
   std::istringstream stream(answer);
   size_t at = 0;

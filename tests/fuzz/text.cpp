@@ -36,8 +36,8 @@ Conversation take_conversation(std::string_view input) {
 void render_at_random(const Conversation& conversation, unsigned seed) {
   std::minstd_rand random(seed + 1);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const gecor::WindowLimits limits{1 + below(255), 1 + below(256), 1 + below(12),
-                                   1 + below(60),  1 + below(100), 1 + below(40)};
+  const gecor::WindowLimits limits{1 + below(255), 1 + below(256), 1 + below(12), 1 + below(60),
+                                   1 + below(100), 1 + below(40),  below(2) == 1};
   gecor::Request request;
   request.utterance = conversation.utterance;
   const auto message_at = [&](size_t index) {
