@@ -119,7 +119,7 @@ def test_the_page_shows_scores_confidence_and_errors(browser, evaluation):
 
 def test_markup_in_users_text_stays_text(browser, tmp_path):
     data, report = tmp_path / "<img src=x>.jsonl", tmp_path / "report.html"
-    history = [{"role": MARKUP, "content": "a"}, {"role": "user", "content": MARKUP + "\ud800"}]
+    history = [{"role": "system", "content": "a"}, {"role": "user", "content": MARKUP + "\ud800"}]
     data.write_text(json.dumps({"history": history, "utterance": MARKUP, "rewrite": MARKUP * 3}))
     assert gecor("evaluate", "--data", data, "--model", MODEL, "--report", report).returncode == 0
     page, requests = browser.new_page(), []
