@@ -25,12 +25,12 @@ def contenders() -> Iterator[tuple[str, Callable[[], object]]]:
     from gecor_infer.agent.belief import MARKERS, Belief
     from gecor_infer.agent.database import Database
     from gecor_infer.agent.model import DialogueModel, State
+    from keras_models.architectures import PAPER_SIZES
     from keras_models.export.model_file import to_bytes
     from keras_models.papers.dialogue.arrays import DialogueCodec, Lesson
     from keras_models.papers.dialogue.network import DialogueNetwork
     from keras_models.papers.dialogue.token_writer import write
     from keras_models.spec import END, SPECIAL_WORDS, Decoding, ModelSpec
-    from keras_models.training.recipes import PAPER_SIZES
 
     words = [f"w{i}" for i in range(VOCABULARY)]
     vocabulary = (*SPECIAL_WORDS, *MARKERS, *words)

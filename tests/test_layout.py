@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 # Each may use only itself and those before it.
 PACKAGES = ["gecor_infer", "keras_models", "cli"]
 ROOMS = """
-    credits spec datasets corpus arrays metrics
+    credits spec datasets corpus arrays architectures metrics
     layers encoders models export training reports papers
 """.split()
 ENGINE = "include text format kernels layers encoders decode resolve papers api".split()

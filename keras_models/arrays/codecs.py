@@ -160,7 +160,3 @@ class TokenCodec(Codec):
         if word == END:
             return ""
         return self.spec.vocabulary[word] if word < size else window.texts[word - size]
-
-
-def codec_for(spec: ModelSpec) -> Codec:
-    return SpanCodec(spec) if spec.architecture == "span" else TokenCodec(spec)

@@ -1,9 +1,9 @@
 """Check script files: python -m keras_models.corpus.check_scripts FILE... [--show N]"""
 
-import argparse
 import random
-import sys
 from pathlib import Path
+
+import click
 
 from keras_models.corpus.histories import missing_words
 from keras_models.corpus.script import Script, ScriptError, read_scripts
@@ -22,19 +22,20 @@ def problem(script: Script, plays: int = 8) -> str | None:
     return None
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="print N conversations")
-    arguments = parser.parse_args()
-    scripts = [script for path in arguments.files for script in read_scripts(path)]
+@click.command(help=__doc__)
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(True, dir_okay=False, path_type=Path)
+)
+@click.option("--show", type=click.IntRange(0), default=0, help="Print so many conversations.")
+def main(files: tuple[Path, ...], show: int) -> None:
+    scripts = [script for path in files for script in read_scripts(path)]
     problems = [found for script in scripts if (found := problem(script))]
     if problems:
         print("\n".join(problems))
-        return 1
+        raise SystemExit(1)
     rng = random.Random(0)
     played = [script.play(rng) for script in scripts]
-    for examples in rng.sample(played, min(arguments.show, len(played))):
+    for examples in rng.sample(played, min(show, len(played))):
         for example in examples:
             print(
                 example.utterance,
@@ -43,8 +44,7 @@ def main() -> int:
         print()
     complete = [e.utterance == e.rewrite for examples in played for e in examples]
     print(f"{len(scripts)} scripts, {len(complete)} user turns, {sum(complete)} complete")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -106,6 +106,7 @@ _MEANT_TWICE = frozenset(
         zero|oh|one|two|three|four|five|six|seven|eight|nine|twenty|fifty|double|knock|go|wait"""
     )
 )
+_CLAUSE_OPENERS = _phrases("i|we|can|could|would|will|is|are|does|did|what|how|please|let")
 _LEADS_ON = ("mean", "meant", "that", "it", "to", "say", "rather", "is", "ask")
 _BREAKS = ("-", " -", " --", "—", " —", "...", "...", "…")
 _WORD = re.compile(r"(\S+)(\s*)")
@@ -122,7 +123,9 @@ def _is_mark(word: Word) -> bool:
 class _Speaker:
     """A fluent turn, and the words that are said before each of its words and then taken back."""
 
-    def __init__(self, text: str, editing_term: float, rng: random.Random) -> None:
+    def __init__(
+        self, text: str, editing_term: float, rng: random.Random, commas: float = 0.75
+    ) -> None:
         self.rng = rng
         self.editing_term = editing_term
         found = list(_WORD.finditer(text))
@@ -133,7 +136,7 @@ class _Speaker:
         quoted = _QUOTED.search(text, found[0].start())
         self.free = sum(m.end(1) <= quoted.start() for m in found) if quoted else len(found)
         self.punctuated = bool(_PUNCTUATED.search(text))
-        self.commas = self.punctuated and rng.random() < 0.75
+        self.commas = self.punctuated and rng.random() < commas
         self.lower_case = text.islower()
         self.before: dict[int, list[Word]] = {}
         self.repairs: dict[int, Kind] = {}
@@ -174,23 +177,43 @@ class _Speaker:
             return False
         start = self.rng.randrange(self.free)
         end = min(start + self.rng.choice((1, 1, 1, 2, 2, 3)), self._clause_end(start))
-        self._say_twice(start, end, [self.rng.choice(_FILLERS)] if self.rng.random() < 0.2 else [])
+        term = self.rng.choice((*_FILLERS, "yeah", "yeah", "oh"))
+        self._say_twice(start, end, [term] if self.rng.random() < 0.25 else [])
+        return True
+
+    def revise(self) -> bool:
+        """Say a few words, and then say them again with one or two more: "a mug, a new mug"."""
+        rng = self.rng
+        if self.free < 3:
+            return False
+        start = rng.randrange(self.free - 2) if rng.random() < 0.7 else 0
+        end = min(start + rng.randint(3, 5), self._clause_end(start))
+        if end - start < 3 or not all(
+            word.rstrip(PUNCTUATION).isalpha() for word in self.words[start:end]
+        ):
+            return False
+        gap = rng.randrange(start, end - 1)
+        first = self.words[start:gap] + self.words[min(gap + rng.choice((1, 1, 2)), end - 1) : end]
+        phrases = [rng.choice(_FILLERS)] if rng.random() < 0.25 else []
+        self._insert(start, end, self._taken_back(first, phrases, Kind.RESTART, True), Kind.RESTART)
         return True
 
     def cut_off(self) -> bool:
         """Break off in the middle of a word, and say it again."""
         rng = self.rng
-        long = [i for i in range(self.free) if self.words[i][:5].isalpha() and self.words[i][4:]]
+        long = [i for i in range(self.free) if self.words[i][:5].isalpha() and self.words[i][2:]]
         if not long:
             return False
         at = rng.choice(long)
         start = at - 1 if at and self._is_hanging(at - 1) and rng.random() < 0.4 else at
-        stub = self.words[at][: rng.randint(2, 4)]
-        dash = "-" if self.punctuated or rng.random() < 0.5 else ""
+        stub = self.words[at][: min(rng.randint(2, 5), len(self.words[at]) - 1)]
+        dash = rng.choice(("-", "-,", "") if self.commas else ("-", "", ""))
         said = [
             Word(w, Label.REPARANDUM, Kind.RESTART) for w in (*self.words[start:at], stub + dash)
         ]
-        if rng.random() < 0.25:
+        if rng.random() < 0.15:
+            said.append(said[-1])
+        if rng.random() < 0.2:
             said += self._term([rng.choice(_FILLERS)], Kind.RESTART)
         self._insert(start, at + 1, said, Kind.RESTART)
         return True
@@ -199,9 +222,11 @@ class _Speaker:
         """Begin another sentence, and give it up."""
         rng = self.rng
         phrases = [rng.choice(_ABANDONMENTS)]
+        # With no term, "I need to, uh, call Sam" is one sentence, and all of it is meant.
+        fresh = re.split(r"\W", self.words[0])[0].lower() in _CLAUSE_OPENERS
         if rng.random() < 0.4:
-            phrases = [rng.choice(_FILLERS), *phrases[: rng.randrange(2)]]
-        elif self.commas and rng.random() < 0.3:
+            phrases = [rng.choice(_FILLERS), *phrases[: rng.randrange(2) if fresh else 1]]
+        elif fresh and rng.random() < 0.5:
             phrases = []
         wrong = self._cased(rng.choice(openings)).split()
         self._insert(0, 0, self._taken_back(wrong, phrases, Kind.RESTART), Kind.RESTART)
@@ -373,20 +398,18 @@ def add_disfluency(example: Example, rng: random.Random) -> Example:
     """The example with one or more disfluencies of any kind in its turn, and the same rewrite."""
     if not example.utterance.strip():
         return example
-    speaker = _Speaker(example.utterance, 0.85, rng)
+    speaker = _Speaker(example.utterance, 0.8, rng, commas=0.55)
     slots = example.slots if example.slots and rng.random() < 0.85 else None
-    added = rng.random() < 0.5 and speaker.correct(slots, again=0.2, clearly=True)
-    if rng.random() < (0.2 if added else 0.7):
-        draw = rng.random()
-        if draw < 0.45:
-            added |= speaker.restart()
-        elif draw < 0.72:
-            added |= speaker.repeat()
-        elif draw < 0.84:
-            added |= speaker.cut_off()
-        else:
+    added = rng.random() < 0.35 and speaker.correct(slots, again=0.2, clearly=True)
+    if rng.random() < (0.2 if added else 0.8):
+        ways = {speaker.restart: 22, speaker.repeat: 36, speaker.cut_off: 15, speaker.revise: 15}
+        if rng.random() < 0.12:
             speaker.abandon(_openings(example, rng))
             added = True
+        else:
+            added |= rng.choices(list(ways), list(ways.values()))[0]()
+        if rng.random() < 0.1:
+            added |= speaker.repeat()
     if not added or rng.random() < 0.2:
         speaker.hesitate()
         if rng.random() < 0.2:

@@ -28,6 +28,7 @@ from keras_models.corpus import (
 from keras_models.corpus.disfluency import add_disfluency
 from keras_models.corpus.renaming import swap_names, swap_nouns
 from keras_models.corpus.script import Script, all_scripts
+from keras_models.corpus.second_thoughts import reconsidered
 from keras_models.corpus.written import DICTATION, all_written
 from keras_models.datasets import load_known
 from keras_models.datasets.errors import DataError
@@ -35,21 +36,22 @@ from keras_models.datasets.example import USER, Example, Turn
 from keras_models.datasets.words import is_reachable
 
 WEIGHTS = {
-    "chat": 15,
+    "chat": 16,
     "follow-ups": 10,
-    "conversations": 19,
+    "conversations": 24,
     "qrecc": 4,
     "dictation": 6,
+    "commands": 9,
     "prose": 8,
     "digits": 0.6,
-    "scripts": 13,
+    "scripts": 14,
     "frames": 3,
     "anywhere": 3,
     "openings": 1.5,
     "sgd": 2.5,
     "canard": 4.5,
-    "camrest": 4.5,
-    "disfl-qa": 4.5,
+    "camrest": 5.5,
+    "disfl-qa": 5.5,
     "babi": 1.3,
     "cqr": 0.2,
 }
@@ -60,6 +62,7 @@ DISFLUENT = {
     "conversations": 0.04,
     "prose": 0.22,
     "digits": 0.1,
+    "commands": 0.9,
     "scripts": 0.1,
     "frames": 0.15,
     "anywhere": 0.04,
@@ -93,6 +96,8 @@ HISTORY_AS_REWRITTEN = 0.15
 USER_TURNS_ONLY = 0.06
 USER_TURNS_ONLY_IN_SEARCH = 0.35
 AFTER_OTHER_TALK = 0.08
+SECOND_THOUGHTS = 0.1
+"""The share of dictated sentences that are taken back whole."""
 COURTESY = 0.08
 TYPOS = 0.04
 
@@ -117,6 +122,8 @@ _SEARCH = ("search_", "research_", "qrecc/")
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z][.?!]) (?=[A-Z])")
 _AS_WRITTEN = ("spoken_", "anywhere_languages", "anywhere_paste", "anywhere_literal")
 """Scripts that are disfluent already, or in which an added "um" or "no" could be meant."""
+_LITERAL = f"{DICTATION}literal"
+_LONGEST_COMMAND = 90
 _HELD_OUT_PERCENT = 6
 _HELD_OUT_CHAT_PERCENT = 4
 _VALIDATION_SIZE = 3000
@@ -139,6 +146,8 @@ class Corpus:
         pools = {name: source.examples(Random(name)) for name, source in _DERIVED.items()}
         pools |= _public_chat(held_out=False) | own_pools(held_out=False)
         self._mixer = Mixer(split_scripts(held_out=False), pools, frames.all_kinds())
+        self.well_cased = pools["prose"] + pools["conversations"]
+        """Examples that give names their capitals throughout."""
 
     def draw(self, count: int, seed: int) -> list[Example]:
         """A random sample, which depends only on the arguments and the sources."""
@@ -159,11 +168,15 @@ def validation(seed: int) -> dict[str, list[Example]]:
 def own_pools(held_out: bool) -> dict[str, list[Example]]:
     """The turns that come with the package, and so need no download."""
     written = _side(all_written(), held_out)
-    return {
+    pools = {
         "conversations": [e for e in written if not e.conversation.startswith(DICTATION)],
         "dictation": [e for e in written if e.conversation.startswith(DICTATION)],
-        **({} if held_out else {"digits": digits.examples(Random(0))}),
     }
+    if held_out:
+        return pools
+    fluent = (e.rewrite for e in written if not e.conversation.startswith(_LITERAL))
+    commands = [Example((), text, text) for text in fluent if len(text) < _LONGEST_COMMAND]
+    return pools | {"commands": commands, "digits": digits.examples(Random(0))}
 
 
 def _public_chat(held_out: bool) -> dict[str, list[Example]]:
@@ -286,7 +299,7 @@ def _augmented(example: Example, source: str, others: Sequence[Example], rng: Ra
         example = histories.after_other_talk(example, rng.choice(others), rng)
 
     if rng.random() < DISFLUENT.get(source, 0) and not example.conversation.startswith(_AS_WRITTEN):
-        example = (_dictated if source == "prose" else add_disfluency)(example, rng)
+        example = (_dictated if source in ("prose", "commands") else add_disfluency)(example, rng)
     if rng.random() < COURTESY:
         example = noise.with_courtesy(example, rng)
     if rng.random() < TYPOS:
@@ -298,8 +311,11 @@ def _dictated(example: Example, rng: Random) -> Example:
     """A disfluency or two in most sentences of a complete turn."""
     said = []
     for sentence in _SENTENCE_BREAK.split(example.utterance):
+        corrected = reconsidered(sentence, rng) if rng.random() < SECOND_THOUGHTS else None
         own = Example((), sentence, sentence)
-        said.append(add_disfluency(own, rng).utterance if rng.random() < 0.8 else sentence)
+        said.append(
+            corrected or (add_disfluency(own, rng) if rng.random() < 0.85 else own).utterance
+        )
     return replace(example, utterance=" ".join(said))
 
 

@@ -1,10 +1,11 @@
 """The architectures, in Keras."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 
+from keras_models.architectures import ARCHITECTURES
 from keras_models.models.network import Network
-from keras_models.models.span import SpanNetwork
-from keras_models.models.token import TokenNetwork
 from keras_models.spec import ModelSpec
 
 
@@ -12,5 +13,4 @@ def build_network(
     spec: ModelSpec, dropout: float = 0.0, vectors: np.ndarray | None = None
 ) -> Network:
     """With random weights. `vectors` has a row for each word of the vocabulary."""
-    kind = SpanNetwork if spec.architecture == "span" else TokenNetwork
-    return kind(spec, dropout, vectors)
+    return resolve_name(ARCHITECTURES[spec.architecture].network)(spec, dropout, vectors)

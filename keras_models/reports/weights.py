@@ -8,7 +8,7 @@ import numpy as np
 
 import gecor_infer
 from gecor_infer import InputError, Result, _engine
-from keras_models.arrays.codecs import codec_for
+from keras_models.architectures import codec_for
 from keras_models.arrays.window import Window, read_window, split_words
 from keras_models.datasets.example import Turn
 from keras_models.export.model_file import read_model

@@ -10,6 +10,7 @@ import numpy as np
 
 from gecor_infer import GecorError, _engine
 from gecor_infer.files import atomic_write, check_writable
+from keras_models.arrays.vocabulary import common_words
 from keras_models.corpus.mix import Corpus, validation
 from keras_models.credits import bundled_credits
 from keras_models.export.model_file import Tensors, read_model, to_bytes
@@ -23,9 +24,9 @@ _log = logging.getLogger(__name__)
 SCHEDULE = recipes.Schedule(
     epochs=1, learning_rate=2e-3, dropout=0.15, word_dropout=0.06, batch_size=32, patience=None
 )
-TURNS = 500_000
+TURNS = 740_000
 WINDOW = WindowLimits(history=208, turns=24, user_turn=40, last_reply=96, selective=1)
-DECODING = Decoding(beam=4, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.4)
+DECODING = Decoding(beam=4, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.2)
 """The last two were chosen on the development sets."""
 
 # Every batch is padded to the most steps, and under 1% of rewrites need more than these.
@@ -50,7 +51,11 @@ def prepare(folder: Path) -> None:
     if (folder / "held_out.pickle").exists():
         return
     _log.info("Reading the corpus")
-    for name, content in ("corpus", Corpus()), ("held_out", validation(seed=0)):
+    corpus = Corpus()
+    for name, content in (
+        ("corpus", corpus),
+        ("held_out", (validation(seed=0), common_words(corpus.well_cased))),
+    ):
         with atomic_write(folder / f"{name}.pickle") as file:
             pickle.dump(content, file)
 
@@ -67,7 +72,8 @@ def train(start: Path, folder: Path, out: Path, schedule: recipes.Schedule) -> N
 
     spec, earlier = read_model(start)
     spec = grown(spec)
-    held_out = pickle.loads((folder / "held_out.pickle").read_bytes())
+    held_out, common = pickle.loads((folder / "held_out.pickle").read_bytes())
+    spec = replace(spec, common_words=tuple(common))
 
     def validate(tensors: Tensors) -> Validation:
         model = to_bytes(spec, tensors, int8=True)

@@ -1,20 +1,14 @@
-"""The sizes and schedules that suit each architecture."""
+"""A schedule and a specification for an architecture and a set of examples."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from keras_models.architectures import ARCHITECTURES
 from keras_models.arrays.vocabulary import common_words, frequent_words, uncopied_words
 from keras_models.datasets.example import Example
-from keras_models.spec import SPECIAL_WORDS, Decoding, ModelSpec, Sizes
+from keras_models.spec import SPECIAL_WORDS, ModelSpec
 
-PAPER_SIZES = Sizes(embedding=50, encoder=50, decoder=50)
-PAPER_VOCABULARY = 800
-TOKEN_DECODING = Decoding(beam=1, max_steps=160, length_penalty=1.0)
-
-SPAN_SIZES = Sizes(embedding=128, encoder=96, decoder=128, layers=2, affix_buckets=4096)
-SPAN_VOCABULARY = 24_000
-SPAN_DECODING = Decoding(beam=3, max_steps=10, length_penalty=0.0)
 FUNCTION_WORD_LIMIT = 200
 
 
@@ -37,24 +31,23 @@ class Schedule:
 def schedule_for(architecture: str, examples: int) -> Schedule:
     """Larger sets need fewer passes."""
     epochs = max(4, min(40, round(1800 / math.sqrt(examples))))
-    if architecture == "span":
-        return Schedule(epochs, learning_rate=3e-3, dropout=0.3)
-    # A model that cannot copy learns nothing from words that it cannot write.
-    if architecture == "seq2seq":
-        return Schedule(epochs, learning_rate=8e-3, dropout=0.2, word_dropout=0, renamed=0)
-    return Schedule(epochs, learning_rate=8e-3, dropout=0.3)
+    recipe = ARCHITECTURES[architecture]
+    return Schedule(
+        epochs, recipe.learning_rate, recipe.dropout, recipe.word_dropout, recipe.renamed
+    )
 
 
 def spec_for(architecture: str, examples: Sequence[Example]) -> ModelSpec:
-    if architecture != "span":
-        vocabulary = (*SPECIAL_WORDS, *frequent_words(examples))[:PAPER_VOCABULARY]
-        common = tuple(common_words(examples))
-        return ModelSpec(architecture, PAPER_SIZES, TOKEN_DECODING, vocabulary, (), common)
+    recipe = ARCHITECTURES[architecture]
+    vocabulary = (*SPECIAL_WORDS, *frequent_words(examples, recipe.least_uses))[: recipe.vocabulary]
+    function_words: list[str] = []
+    if recipe.has_function_words:
+        function_words = uncopied_words(examples, least=2)[:FUNCTION_WORD_LIMIT] or ["."]
     return ModelSpec(
         architecture,
-        SPAN_SIZES,
-        SPAN_DECODING,
-        vocabulary=(*SPECIAL_WORDS, *frequent_words(examples, least=2))[:SPAN_VOCABULARY],
-        function_words=tuple(uncopied_words(examples, least=2)[:FUNCTION_WORD_LIMIT]) or (".",),
-        common_words=tuple(common_words(examples)),
+        recipe.size,
+        recipe.decoding,
+        vocabulary,
+        tuple(function_words),
+        tuple(common_words(examples)),
     )

@@ -8,8 +8,9 @@ from multiprocessing.pool import AsyncResult
 from pathlib import Path
 from random import Random
 
+from keras_models.architectures import codec_for
 from keras_models.arrays.batches import Batch, make_batches
-from keras_models.arrays.codecs import Codec, codec_for
+from keras_models.arrays.codecs import Codec
 from keras_models.corpus.mix import Corpus
 from keras_models.spec import ModelSpec
 from keras_models.training.recipes import Schedule

@@ -10,8 +10,8 @@ from random import Random
 import keras
 
 from gecor_infer.files import atomic_write
+from keras_models.architectures import codec_for
 from keras_models.arrays.batches import Batch, make_batches
-from keras_models.arrays.codecs import codec_for
 from keras_models.corpus.renaming import swap_names
 from keras_models.credits import Credit
 from keras_models.datasets.errors import DataError
@@ -26,6 +26,7 @@ from keras_models.training import fine_tuning
 from keras_models.training.calibration import calibrate, with_threshold
 from keras_models.training.checkpoint import Checkpoint
 from keras_models.training.loop import Epochs, Validation, fit
+from keras_models.training.loose_rewrites import Tightened, are_paraphrases, tighten
 from keras_models.training.recipes import Schedule, schedule_for, spec_for
 from keras_models.training.vectors import read_glove
 
@@ -62,10 +63,14 @@ def train_new(job: Job, architecture: str, vectors: Path | None = None) -> list[
     network = build_network(spec, schedule.dropout, table)
     warnings = _warn(fine_tuning.balance_warning(job.examples))
     digest = None if table is None else hashlib.sha256(table.tobytes()).hexdigest()
-    tensors = fit_examples(network, schedule, job, origin=f"{architecture} {digest}")
+    job, usable = _tightened(spec, job)
+    tensors = fit_examples(
+        network, schedule, job, f"{architecture} {digest}", turns=usable.examples
+    )
     spec = with_threshold(calibrate(spec, tensors, job.held_out), tensors, job.held_out)
     after = run_model(export(spec, tensors, job), job.held_out)
     return [
+        *usable.report(),
         f"On {len(job.held_out)} held-out turns:",
         f"  doing nothing  {after.doing_nothing}",
         f"  new model      {after.scores}",
@@ -85,17 +90,29 @@ def fine_tune(job: Job, base: Path) -> list[str]:
     network = build_network(spec, schedule.dropout)
     network.assign(tensors)
     rehearsal = fine_tuning.Rehearsal(spec, len(job.examples))
-    tensors = fit_examples(network, schedule, job, hashlib.sha256(original).hexdigest(), rehearsal)
+    job, usable = _tightened(spec, job)
+    origin = hashlib.sha256(original).hexdigest()
+    tensors = fit_examples(network, schedule, job, origin, rehearsal, usable.examples)
     spec = calibrate(spec, tensors, job.held_out, fine_tuning.CALIBRATION_PRIOR)
     model = export(spec, tensors, job)
     before, after = run_model(original, job.held_out), run_model(model, job.held_out)
     return [
+        *usable.report(),
         f"On {len(job.held_out)} held-out turns:",
         f"  before  {before.scores}",
         f"  after   {after.scores}",
         fine_tuning.verdict(before, after),
+        *(fine_tuning.losses(original, model) if fine_tuning.is_descendant(spec) else ()),
         *warnings,
     ]
+
+
+def _tightened(spec: ModelSpec, job: Job) -> tuple[Job, Tightened]:
+    """The job with held-out turns that the model could get right, and the turns to learn from."""
+    paraphrases = are_paraphrases(job.examples)
+    if paraphrases:
+        job = replace(job, held_out=tighten(spec, job.held_out, True).examples or job.held_out)
+    return job, tighten(spec, job.examples, paraphrases)
 
 
 def fit_examples(
@@ -104,11 +121,13 @@ def fit_examples(
     job: Job,
     origin: str,
     rehearsal: fine_tuning.Rehearsal | None = None,
+    turns: Sequence[Example] | None = None,
 ) -> Tensors:
-    """`origin` names whatever else the run depends on."""
+    """`origin` names whatever else the run depends on. `turns` stand in for the job's examples."""
     spec = network.spec
     codec = codec_for(spec)
-    usable = [example for example in job.examples if codec.encode(example, Random(0))]
+    given = job.examples if turns is None else turns
+    usable = [example for example in given if codec.encode(example, Random(0))]
     reason = "too long, or their rewrites use words that are not in the conversation"
     if not usable:
         raise DataError(f"no turn can be learned from: all are {reason}")

@@ -10,7 +10,7 @@ from tiny_models import ARCHITECTURES, EXAMPLES, random_tensors, tiny_model
 
 import gecor_infer
 from gecor_infer import _engine
-from keras_models.arrays.codecs import codec_for
+from keras_models.architectures import codec_for
 from keras_models.arrays.window import read_window
 from keras_models.datasets.example import Example, alternating
 from keras_models.export import parity

@@ -13,6 +13,7 @@ import keras
 from gecor_infer.agent.belief import MARKERS, Belief
 from gecor_infer.agent.model import DialogueModel
 from gecor_infer.files import atomic_write
+from keras_models.architectures import PAPER_SIZES, PAPER_VOCABULARY
 from keras_models.arrays.batches import Batch, make_batches
 from keras_models.credits import credits_of
 from keras_models.export.model_file import Tensors, to_bytes
@@ -27,7 +28,7 @@ from keras_models.papers.restaurants import Dialogues, Domain
 from keras_models.spec import SPECIAL_WORDS, Decoding, ModelSpec, Sizes, WindowLimits
 from keras_models.training.checkpoint import Checkpoint
 from keras_models.training.loop import Epochs, Validation, fit
-from keras_models.training.recipes import PAPER_SIZES, PAPER_VOCABULARY, Schedule
+from keras_models.training.recipes import Schedule
 from keras_models.training.vectors import read_glove
 
 _log = logging.getLogger(__name__)

@@ -12,7 +12,8 @@ import numpy as np
 import gecor_infer
 from gecor_infer.resolver import BUNDLED_MODEL
 from gecor_infer.responder import Responder
-from keras_models.arrays.codecs import Row, codec_for
+from keras_models.architectures import codec_for
+from keras_models.arrays.codecs import Row
 from keras_models.arrays.window import split_words
 from keras_models.corpus.disfluency import Word
 from keras_models.datasets.babi import SILENCE
