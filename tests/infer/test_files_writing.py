@@ -8,6 +8,7 @@ import os
 import signal
 import stat
 import subprocess
+import threading
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,8 @@ import gecor_infer
 from gecor_infer import InputError
 from gecor_infer.files import ReadOptions, atomic_write, check_writable, lines
 from gecor_infer.files.answers import answer_source
+from gecor_infer.files.reader import Source
+from gecor_infer.files.request import Format, Record, Request
 from gecor_infer.files.writer import write_answers
 
 REQUEST = '{"utterance": "a"}\n'
@@ -357,3 +360,21 @@ def test_a_pipe_is_written_and_not_replaced(tmp_path):
 def test_an_unwritable_path_is_found_beforehand(tmp_path, name, cause):
     with pytest.raises(InputError, match=f"cannot write .*{cause}"):
         check_writable(tmp_path / name)
+
+
+def test_on_two_threads_reading_goes_on_while_the_engine_works(monkeypatch):
+    class Waiting(Shouter):
+        def resolve_batch(self, items):
+            assert has_read_on.wait(60)
+            return super().resolve_batch(items)
+
+    def reads():
+        yield [Record(None, [Request((), "a")])]
+        has_read_on.set()
+        yield [Record(None, [Request((), "b")])]
+
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    has_read_on = threading.Event()
+    source = Source("log", Format("JSON", (), reads(), None), None)
+    batches = answer_source(Waiting(), source, threads=2)
+    assert [answers[0]["text"] for batch in batches for _, answers in batch] == ["A", "B"]
