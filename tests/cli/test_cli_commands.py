@@ -79,7 +79,7 @@ def test_the_json_answer_holds_every_field_of_a_result(monkeypatch):
     edits = [Edit(0, 2, "", None), Edit(3, 5, "the Shard", Source(1, 7, 16))]
     result = Result("the Shard", True, 0.75, edits, [Alternative("London", 0.125)], None)
     monkeypatch.setattr(gecor_infer.Resolver, "resolve", lambda *_, **options: result)
-    arguments = ["resolve", "um it", "--json", "--alternatives", "1", "--model", MODEL]
+    arguments = ["resolve", "um it", "--json", "--alternatives=1", "--terms", "--model", MODEL]
     assert json.loads(CliRunner().invoke(main, arguments).stdout) == asdict(result)
 
 
