@@ -78,7 +78,7 @@ TEST_CASE("a changed byte under a good checksum works or is refused") {
 
 TEST_CASE("a file from a newer release says to upgrade") {
   check_refused(patched("GGUF", 0, uint32_t{4}), "upgrade");
-  check_refused(patched("gecor.format_version", kValue, uint32_t{2}), "upgrade");
+  check_refused(patched("gecor.format_version", kValue, uint32_t{99}), "upgrade");
   check_refused(patched("gecor.architecture", kValue + 8, 'z'), "\"zpan\" is unknown");
 }
 
