@@ -23,6 +23,9 @@ bool too_large(const std::vector<OutputWord>& words) {
 // A long turn with so many fillers or editing terms is cut up even if it fits the window.
 constexpr int kDictationSigns = 3;
 
+// An answer that the guard had to mend says little for what it was mended into.
+constexpr double kOverruledSupport = 0.3;
+
 bool adds(const Window& window, const std::vector<OutputWord>& words) {
   return std::any_of(words.begin(), words.end(), [&](const OutputWord& word) {
     return word.position < window.utterance_start();
@@ -110,12 +113,13 @@ void Workspace::gather_answers(const Model& model, const Options& options) {
     if (ranking_.size() == answers_.size()) answers_.emplace_back();
     Answer& answer = answers_[ranking_.size()];
     renderer_.render(window_, words_, model.common_words, answer);
-    answer.probability = 0;
+    answer.probability = answer.support = 0;
     answer.adds = adds(window_, words_);
     answer.hypothesis = hypothesis;
     Answer& first = *std::find_if(answers_.begin(), answers_.end(),
                                   [&](const Answer& other) { return other.text == answer.text; });
     first.probability += probability_of(hypothesis);
+    first.support += probability_of(hypothesis) * (guard_.overruled() ? kOverruledSupport : 1);
     if (&first == &answer) ranking_.push_back(ranking_.size());
   };
   for (const Hypothesis& hypothesis : beam_search_.finished()) gather(&hypothesis);
@@ -125,7 +129,7 @@ void Workspace::gather_answers(const Model& model, const Options& options) {
 void Workspace::rank_answers(const Model& model) {
   if (model.length_penalty != 0) return;  // The search's own order stands.
   std::sort(ranking_.begin(), ranking_.end(), [&](size_t a, size_t b) {
-    return std::pair(answers_[a].probability, b) > std::pair(answers_[b].probability, a);
+    return std::pair(answers_[a].support, b) > std::pair(answers_[b].support, a);
   });
   if (model.keep_bar == 0) return;
   // Whether a turn needs words is one question, and which words is another: where many wordings

@@ -42,8 +42,8 @@ class Workspace {
 
  private:
   struct Answer : Rewrite {
-    double probability;
-    bool adds;  // words from outside the utterance
+    double probability, support;  // The second ranks it.
+    bool adds;                    // words from outside the utterance
     const Hypothesis* hypothesis;
   };
 

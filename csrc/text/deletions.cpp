@@ -12,7 +12,7 @@ constexpr int kLongestFalseStart = 7;
 constexpr int kRepairSlack = 4;  // by which a repair may outrun its reparandum
 
 // A turn this long, with a capital, a closing mark and no filler, was probably written with care.
-constexpr int kShortestProse = 12;
+constexpr int kShortestProse = 20;
 
 constexpr int kTermMarks = kEditingTerm | kAside;
 
@@ -47,8 +47,11 @@ class Deletion {
     while (from < to && is(from, kTermMarks) && !is(from, kNegation) && !stands_alone(from)) ++from;
     while (from < to && is(to - 1, kTermMarks)) --to;
     if (from == to) return aside();
+    if (speech_.foreign()) return Risk::kNever;
     if (end_ == count_ && !moved) return Risk::kNever;  // Nothing repairs it.
-    if (between(from, to - 1, kSentenceEnd) && !any(from, to, kFirmTerm)) return Risk::kNever;
+    for (int at = from; at + 1 < to; ++at) {  // It reaches one sentence back, and no further.
+      if (between(at, at + 1, kSentenceEnd) && !any(at, at + 2, kFirmTerm)) return Risk::kNever;
+    }
     return any(from + 1, end_, kEditingTerm) ? correction(from, to, moved) : false_start(from, to);
   }
 
@@ -113,10 +116,16 @@ class Deletion {
     dictated &= any(begin_, end_, kDictated) && is(end_, kDictated);
     if ((dictated || any(begin_, end_, kQuoted | kCode)) && !term) return Risk::kNever;
     if (term || between(begin_, end_, kFiller)) return Risk::kSafe;
-    if (between(begin_, end_, kSentenceEnd)) return hesitant_ ? Risk::kLikely : Risk::kDoubtful;
+    if (between(begin_, end_, kSentenceEnd)) {
+      return hesitant_ ? Risk::kLikely : end_ - begin_ > 3 ? Risk::kNever : Risk::kDoubtful;
+    }
+    const bool name = word(end_).shape == Shape::kTitle && is_content(word(end_));
+    if (name && end_ - begin_ == 1 && !between(begin_, end_, kPause) && same(begin_, end_)) {
+      return Risk::kNever;  // "Bora Bora"
+    }
     if (!prose_) return Risk::kSafe;
-    const bool name = word(end_).capitalised() && is_content(word(end_));  // "Bora Bora"
-    return name ? Risk::kNever : is_content(word(begin_)) ? Risk::kDoubtful : Risk::kLikely;
+    if (is_content(word(begin_))) return name || end_ - begin_ > 2 ? Risk::kNever : Risk::kDoubtful;
+    return Risk::kUnsure;
   }
 
   // "Well", "you know" or an editing term, with nothing to take back.
@@ -140,7 +149,7 @@ class Deletion {
       return word(at).capitalised() && is_content(word(at)) && !speech_.opens_sentence(words_[at]);
     };
     return b < count_ && ((is(a, kNumeral) && is(b, kNumeral)) || (name(a) && name(b)) ||
-                          classes(a) & classes(b) & kCalendarWord);
+                          classes(a) & classes(b) & (kCalendarWord | kQuestionWord));
   }
 
   // Whether the repair has a counterpart to each such word of the reparandum.
@@ -153,6 +162,16 @@ class Deletion {
     const bool filled = between(to - 1, end_, kFiller);
     const bool parallel = same(from, end_) || same_kind(from, end_) || same_kind(to - 1, end_) ||
                           (to - from > 1 && same(to - 1, end_ + to - from - 1));
+    // These are grammar: "don't scratch that", "and I mean it", "instead of", "rather than".
+    const bool runs_in = to < end_ && !between(to - 1, to, kPause | kSentenceEnd | kFiller);
+    if (runs_in && !is(to, kNegation) &&
+        (is(to - 1, kNegation) || word(to - 1).key == ascii_key("and"))) {
+      return Risk::kNever;
+    }
+    for (int at = from; at < end_ && !firm; ++at) {
+      if (listed(word(at).key, "instead rather") && listed(word(at + 1).key, "of than"))
+        return Risk::kNever;
+    }
     if (!firm) {
       const bool sentence = between(from, end_, kSentenceEnd);
       if (sentence || moved || any(from, to, kQuoted | kCode) || !repaired(from, to, kNumeral) ||
@@ -167,37 +186,76 @@ class Deletion {
     if (denies && !parallel && !(classes(end_) & kOpensPhrase)) {
       return filled ? Risk::kDoubtful : Risk::kNever;
     }
+    // What is left must not read "the that's".
+    if (from > 0 && listed(word(from - 1).key, "the a an") && classes(end_) & kOpensPhrase &&
+        !moved) {
+      return Risk::kNever;
+    }
+    if (prose_ && firm) return parallel ? Risk::kLikely : Risk::kUnsure;
     if (firm || filled) return parallel ? Risk::kSafe : Risk::kLikely;
     if (parallel) return prose_ && !same(from, end_) ? Risk::kDoubtful : Risk::kLikely;
-    const bool plain = listed(word(end_ - 1).key, "no nope sorry oops whoops wait");
-    return plain && !prose_ ? Risk::kLikely : prose_ && !plain ? Risk::kNever : Risk::kDoubtful;
+    bool plain = false;
+    for (int at = from + 1; at < end_; ++at)
+      plain |= listed(word(at).key, "no nope sorry oops whoops wait");
+    if (plain) return prose_ ? Risk::kDoubtful : Risk::kLikely;
+    const bool verb = is(end_ - 2, kOpensTerm);  // "Will the cat scratch that sofa?"
+    if (hesitant_ || !punctuated_) return Risk::kUnsure;
+    return prose_ || verb || word(end_ - 1).key == ascii_key("actually") ? Risk::kNever
+                                                                         : Risk::kDoubtful;
   }
 
-  // With no editing term, only words that break off can have been given up.
+  // Whether all that it says is said again straight after, as in "a mug, a new mug".
+  bool is_restated(int from, int to) const {
+    const int reach = std::min(end_ + to - from + kRepairSlack, count_);
+    for (int at = from; at < to; ++at) {
+      bool found = !is_content(word(at)) && !is(at, kProtected);
+      for (int next = end_; next < reach && !found; ++next) {
+        found = same(at, next) || (is_cut_off(at, next) && same(from, end_));
+      }
+      if (!found) return false;
+    }
+    return !between(end_, std::min(end_ + to - from, count_ - 1), kSentenceEnd);
+  }
+
+  // With no editing term, only words that break off or are said again can have been given up.
   Risk false_start(int from, int to) const {
     if (to - from > kLongestFalseStart || between(from, end_, kSentenceEnd) ||
         any(from, to, kQuoted | kCode) || !repaired(from, to, kNegation)) {
       return Risk::kNever;
     }
-    const bool retraced = same(from, end_);
-    const bool filled = between(to - 1, end_, kFiller) || to < end_;
+    const bool retraced = same(from, end_) || classes(from) & classes(end_) & kQuestionWord;
+    const bool aside = to < end_ && (!punctuated_ || between(end_ - 1, end_, kPause));
+    const bool filled = aside || between(to - 1, end_, kFiller);
     const bool paused = between(to - 1, end_, kPause);
     if (any(from, to, kNumeral)) {
-      const bool in_string =
-          is(from - 1, kDictated) || is(end_ + 1, kDictated) || is(from, kDictated);
-      const bool again = retraced && !in_string && repaired(from, to, kNumeral);
-      return again && filled ? Risk::kLikely : Risk::kNever;
+      // "In 2011, uh, 2009" is a slip, but "five, uh, six" may be part of a code.
+      const bool digit =
+          is(from, kDictated) && (word(from).shape != Shape::kNumber || word(from).text.size() < 4);
+      const bool in_string = digit || is(from - 1, kDictated) || is(end_ + 1, kDictated);
+      if (!filled || in_string || !repaired(from, to, kNumeral)) return Risk::kNever;
+      return retraced ? Risk::kLikely : same_kind(from, end_) ? Risk::kUnsure : Risk::kNever;
     }
     const Token& last = word(to - 1);
+    if (is_content(last) && is_restated(from, to) && !prose_) return Risk::kLikely;
     const bool closes = listed(last.key, "it them me us him her there here this that out up too");
     const bool hanging = !is_content(last) && (!closes || to - from <= 2);
     const Token& mark = tokens_[words_[to - 1] + 1];
-    const bool broken = paused && mark.text == "-" && last.text.end() == mark.text.begin();
-    if (filled || broken) return hanging || broken || retraced ? Risk::kLikely : Risk::kDoubtful;
+    const bool broken = !prose_ && mark.text == "-" && last.text.end() == mark.text.begin() &&
+                        tokens_[words_[to - 1] + 2].text != ")";
+    if (broken || (filled && retraced)) return Risk::kLikely;
+    // "I need to, uh, call Sam" is one sentence.
+    if (!retraced && !(filled && is_content(last)) && is_content(word(end_)) &&
+        !listed(last.key, "the a an my is are")) {
+      return Risk::kNever;
+    }
+    if (filled) return hanging || same_kind(from, end_) ? Risk::kUnsure : Risk::kDoubtful;
     if (prose_) return hanging && retraced && paused ? Risk::kDoubtful : Risk::kNever;
-    if (hanging) return paused || retraced || !punctuated_ ? Risk::kLikely : Risk::kDoubtful;
-    const bool dashed = paused && mark.text != ",";
-    return hesitant_ || (retraced && dashed) ? Risk::kDoubtful : Risk::kNever;
+    if (!hanging) {
+      const bool dashed = paused && mark.text != ",";
+      return hesitant_ || (retraced && dashed) ? Risk::kDoubtful : Risk::kNever;
+    }
+    if (paused || (retraced && !is_content(word(from)))) return Risk::kLikely;
+    return punctuated_ && !retraced ? Risk::kDoubtful : Risk::kUnsure;
   }
 
   const WindowToken* tokens_;

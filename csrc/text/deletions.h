@@ -6,7 +6,7 @@
 namespace gecor {
 
 // How much of a model's word it takes to believe in a deletion.
-enum class Risk { kSafe, kLikely, kDoubtful, kNever };
+enum class Risk { kSafe, kLikely, kUnsure, kDoubtful, kNever };
 
 // What must never go by accident.
 constexpr int kProtected = kNegation | kNumeral | kQuoted | kCode;

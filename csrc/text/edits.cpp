@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/lexicon.h"
 #include "text/unicode.h"
 
 namespace gecor {
@@ -31,6 +32,19 @@ std::string_view space_before(const Window& window, int position) {
 
 bool opens_sentence(const Window& window, int position) {
   return window[position].opens_line || ends_sentence(window[position - 1].text);
+}
+
+// Whether the conversation gives a word its capital inside a sentence too. "The" counts only with
+// the word after it, as in "The Hague".
+bool is_name(const Window& window, int position) {
+  const WindowToken& word = window[position];
+  for (int i = 1; i < window.end_marker(); ++i) {
+    if (window[i].text == word.text && !window[i].opens_line && !window[i - 1].punctuation() &&
+        (is_content(word) || window[i + 1].key == window[position + 1].key)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -127,10 +141,12 @@ char32_t Renderer::initial(size_t index, char32_t as_written,
     return capital && word.shape == Shape::kLower ? to_upper(as_written) : as_written;
   }
   if (word.shape != Shape::kTitle || word.position == OutputWord::kGenerated) return as_written;
+  if (!opens_sentence(window, word.position) || is_name(window, word.position)) return as_written;
+  const WindowToken& token = window[word.position];
   const bool opens_name =
       index + 1 < placed_.size() && follows(index + 1) && window[word.position + 1].capitalised();
-  const bool common = opens_sentence(window, word.position) && !opens_name &&
-                      common_words.contains(window[word.position].key);
+  const bool article = token.key == ascii_key("the") && !token.layout.stressed;
+  const bool common = (article || !opens_name) && common_words.contains(token.key);
   return common ? to_lower(as_written) : as_written;
 }
 

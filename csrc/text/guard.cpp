@@ -9,10 +9,14 @@ namespace gecor {
 namespace {
 
 // The probability that an answer needs, for a deletion of each Risk.
-constexpr double kBars[] = {0, 0.2, 0.85, 2};
+constexpr double kBars[] = {0, 0.2, 0.6, 0.85, 2};
 
 // "The one with the heated pool" has two.
 constexpr int kMostDescribingWords = 4;
+constexpr double kDescribingBar = 0.08;
+
+// In words, of a repeat that is taken out without a model.
+constexpr int kLongestEcho = 3;
 
 }  // namespace
 
@@ -31,10 +35,11 @@ bool Guard::is_replaced(int first, int last) const {
 }
 
 // A pronoun, a vague noun or a place in a list may give way to what it stands for.
-bool Guard::may_replace(int first, int last) const {
+bool Guard::may_replace(int first, int last, double probability) const {
   const Window& window = *window_;
   const Speech& speech = window.speech();
   const int start = window.utterance_start();
+  if (last == first + 1 && listed(window[start + first].key, "i me you")) return false;
   int described = 0;
   for (int i = first; i < last; ++i) {
     const Token& token = window[start + i];
@@ -56,7 +61,7 @@ bool Guard::may_replace(int first, int last) const {
       ++described;
     }
   }
-  return described <= kMostDescribingWords;
+  return described == 0 || (described <= kMostDescribingWords && probability >= kDescribingBar);
 }
 
 bool Guard::may_delete(int first, int last, double probability) const {
@@ -104,6 +109,24 @@ void Guard::keep_punctuation(int first, int last) {
   }
 }
 
+// Takes out the words up to `last` if they are said again from `again`: "my, um, my keys".
+bool Guard::sweep_echo(int last, int again) {
+  const Speech& speech = window_->speech();
+  const WindowToken* tokens = &(*window_)[window_->utterance_start()];
+  const int end = last + 1 - speech.is(last, kPause);
+  for (int length = std::min({kLongestEcho, end, speech.size() - again}); length > 0; --length) {
+    bool same = is_content(tokens[end - 1]) || word_classes(tokens[end - 1].key) & kOpensPhrase;
+    for (int k = 0, at = end - length; k < length; ++k, ++at) {
+      same &= tokens[at].key == tokens[again + k].key && kept_[at] && kept_[again + k] &&
+              !speech.is(at, kProtected | kDictated | kPunctuation);
+    }
+    if (!same || (length == 1 && is_content(tokens[end - 1]))) continue;
+    std::fill(kept_ + end - length, kept_ + last + 1, false);
+    return true;
+  }
+  return false;
+}
+
 // Takes out the sure fillers that the model left in.
 void Guard::sweep() {
   const Window& window = *window_;
@@ -117,6 +140,7 @@ void Guard::sweep() {
     const bool closed = speech.is(i + 1, opens ? kPause | kSentenceEnd : kPause);
     kept_[i] = false, disfluent_[i] = true;
     if (closed) kept_[i + 1] = false;
+    if (sweep_echo(before, i + 1 + closed)) continue;
     // No comma of the text's own follows "the" or "is".
     if (closed && before > 0 && speech.is(before, kPause) && kept_[before - 1] &&
         word_classes(window[start + before - 1].key) & kOpensPhrase) {
@@ -136,7 +160,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
   const int start = window.utterance_start(), count = speech.size();
   std::fill_n(kept_, count + 1, false);
   std::fill_n(disfluent_, count, false);
-  moved_ = false;
+  moved_ = overruled_ = false;
   int latest = 0;
   for (const OutputWord& word : words) {
     if (word.position < start) continue;
@@ -152,7 +176,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
     if (first < last && is_replaced(first, last)) {
       while (end > first && !speech.is(end - 1, kFiller | kEditingTerm)) --end;
       while (first < end && end < last && speech.is(end, kPause)) ++end;
-      if (rules.english && !may_replace(end, last)) return false;
+      if (rules.english && !may_replace(end, last, probability)) return false;
     }
     if (first == end) continue;
     if (may_delete(first, end, probability)) {
@@ -162,6 +186,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
       return false;
     } else {
       restore(first, end);
+      overruled_ = !rules.keeps_speech;
     }
   }
   const auto own = [&](const OutputWord& word) { return word.position >= start; };

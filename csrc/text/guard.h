@@ -22,19 +22,22 @@ class Guard {
 
   // Whether the answer reviewed last takes a token of the utterance for a disfluency.
   bool disfluent(int token) const { return disfluent_[token]; }
+  // Whether it deleted words that it should not have.
+  bool overruled() const { return overruled_; }
 
  private:
   bool is_replaced(int first, int last) const;
-  bool may_replace(int first, int last) const;
+  bool may_replace(int first, int last, double probability) const;
   bool may_delete(int first, int last, double probability) const;
   void restore(int first, int last);
   void keep_punctuation(int first, int last);
+  bool sweep_echo(int last, int again);
   void sweep();
 
   const Window* window_ = nullptr;
   GuardRules rules_{};
   std::vector<OutputWord>* words_ = nullptr;
-  bool moved_ = false;
+  bool moved_ = false, overruled_ = false;
   bool kept_[kMaxWindow], disfluent_[kMaxWindow];  // for each token of the utterance
 };
 

@@ -63,10 +63,16 @@ struct Lexicon {
     add(kCalendarWord,
         "monday tuesday wednesday thursday friday saturday sunday january february march april "
         "may june july august september october november december today tomorrow tonight "
-        "yesterday noon midnight morning afternoon evening");
+        "yesterday noon midnight morning afternoon evening spring summer autumn winter weekend");
     add(kAsideWord, "well like oh so okay ok yeah right ugh");
     add(kRetractingWord,
         "no nope sorry wait oops whoops actually rather instead correction nevermind");
+    add(kForeignWord,
+        "ich wir uns sie es der die das den dem und ist hat uhr nicht ein eine mich bitte geht wie "
+        "wann "
+        "de da que com para por uma eu em os quero tem onde como favor preciso "
+        "ik het een zijn niet jeg det og hvor hva hvad ikke");
+    add(kQuestionWord, "what which who whom whose when where why how");
     add(kCountsItems,
         "number option step item point tip choice the these those all first last other top");
   }

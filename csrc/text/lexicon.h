@@ -18,6 +18,8 @@ enum WordClass : uint16_t {
   kAsideWord = 1 << 6,       // may only fill a pause: "well", "like"
   kRetractingWord = 1 << 7,  // may take back what was just said: "sorry", "no"
   kCountsItems = 1 << 8,     // a number after it picks from a list: "option 2", "the first three"
+  kQuestionWord = 1 << 10,
+  kForeignWord = 1 << 9,  // common in a language in which "um" or "er" is a word
 };
 
 constexpr std::string_view kPlacesInList =

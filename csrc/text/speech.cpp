@@ -20,21 +20,39 @@ struct Phrase {
 
 constexpr int kFirm = kEditingTerm | kFirmTerm;
 constexpr Phrase kPhrases[] = {
-    {"i", "mean", kFirm},           {"i", "meant", kFirm},
-    {"scratch", "that", kFirm},     {"strike", "that", kFirm},
-    {"make", "that", kFirm},        {"make", "it", kEditingTerm},
-    {"change", "that", kFirm},      {"cancel", "that", kEditingTerm},
-    {"forget", "that", kFirm},      {"forget", "it", kEditingTerm},
-    {"never", "mind", kFirm},       {"my", "bad", kFirm},
-    {"my", "mistake", kFirm},       {"excuse", "me", kFirm},
-    {"pardon", "me", kFirm},        {"hang", "on", kEditingTerm},
-    {"hold", "on", kEditingTerm},   {"better", "yet", kFirm},
-    {"or", "better", kEditingTerm}, {"should", "say", kFirm},
-    {"second", "thought", kFirm},   {"start", "again", kEditingTerm},
-    {"me", "rephrase", kFirm},      {"or", "rather", kFirm},
-    {"or", "actually", kFirm},      {"or", "wait", kFirm},
-    {"better", "question", kFirm},  {"more", "specifically", kEditingTerm},
-    {"you", "know", kAside},        {"me", "see", kAside},
+    {"i", "mean", kFirm},
+    {"i", "meant", kFirm},
+    {"scratch", "that", kEditingTerm},
+    {"strike", "that", kEditingTerm},
+    {"make", "that", kEditingTerm},
+    {"make", "it", kEditingTerm},
+    {"change", "that", kEditingTerm},
+    {"cancel", "that", kEditingTerm},
+    {"forget", "that", kEditingTerm},
+    {"forget", "it", kEditingTerm},
+    {"never", "mind", kFirm},
+    {"my", "bad", kFirm},
+    {"my", "mistake", kFirm},
+    {"excuse", "me", kEditingTerm},
+    {"pardon", "me", kFirm},
+    {"hang", "on", kEditingTerm},
+    {"hold", "on", kEditingTerm},
+    {"better", "yet", kFirm},
+    {"or", "better", kEditingTerm},
+    {"should", "say", kEditingTerm},
+    {"second", "thought", kFirm},
+    {"start", "again", kEditingTerm},
+    {"me", "rephrase", kFirm},
+    {"or", "rather", kFirm},
+    {"or", "actually", kFirm},
+    {"or", "wait", kFirm},
+    {"better", "question", kFirm},
+    {"more", "specifically", kEditingTerm},
+    {"me", "say", kEditingTerm},
+    {"me", "ask", kEditingTerm},
+    {"or", "tell", kEditingTerm},
+    {"you", "know", kAside},
+    {"me", "see", kAside},
     {"me", "think", kAside},
 };
 
@@ -153,8 +171,28 @@ void Speech::mark_calls(const std::vector<Token>& tokens) {
   }
 }
 
+// Whether what is spelt like a filler, and not set off as one, is a word: a unit, the verb "err",
+// or German, Portuguese, Dutch or Scandinavian.
+bool Speech::is_word(const std::vector<Token>& tokens, int at) const {
+  const uint64_t key = tokens[at].key;
+  if (foreign_ && listed(key, "um er")) return true;
+  if (is(at + 1, kPause | kFiller) || is(at - 1, kFiller)) return false;
+  if (key == ascii_key("err")) {
+    return is(size() - 1, kSentenceEnd) ||
+           (at > 0 && listed(tokens[at - 1].key, "to the if return"));
+  }
+  return key == ascii_key("um") && at > 0 && tokens[at - 1].shape == Shape::kNumber &&
+         (is(at + 1, kPunctuation) ||
+          (at + 2 < size() && listed(tokens[at + 1].key, "to in into") &&
+           listed(tokens[at + 2].key, "mm nm cm m inches millimetres millimeters size diameter")));
+}
+
 void Speech::mark_fillers(const std::vector<Token>& tokens) {
   const auto any = [&](auto test) { return std::any_of(tokens.begin(), tokens.end(), test); };
+  int classes = 0;
+  for (const Token& token : tokens) classes |= word_classes(token.key);
+  const bool english = classes & kOnlyEnglish;
+  foreign_ = !english && classes & kForeignWord;
   for (int i = 0; i < size(); ++i) {
     const Token& token = tokens[i];
     if (is(i, kQuoted | kPunctuation | kCode | kNumeral)) continue;
@@ -171,16 +209,14 @@ void Speech::mark_fillers(const std::vector<Token>& tokens) {
     const bool unit = is(i - 1, kDictated) && listed(token.key, "um mm ah");
     const bool answer = i + 1 < size() && listed(tokens[i + 1].key, "huh hum");
     if (answer || (!set_off && (capitals || (unit && token.key != ascii_key("um"))))) continue;
+    if (!set_off && is_word(tokens, i)) continue;
     marks_[i] |= kFiller;
 
     const bool mentioned = i > 0 && listed(tokens[i - 1].key, "word say says saying");
-    const bool micrometres =
-        unit && tokens[i - 1].shape == Shape::kNumber && !is(i + 1, kPause) &&
-        (i + 1 == size() || is(i + 1, kPunctuation) || listed(tokens[i + 1].key, "to in") ||
-         !(word_classes(tokens[i + 1].key) & kFunctionWord));
-    const auto english = [](const Token& t) { return word_classes(t.key) & kOnlyEnglish; };
+    const bool measures = unit && tokens[i - 1].shape == Shape::kNumber && i + 1 < size() &&
+                          is_content(tokens[i + 1]) && !is(i + 1, kNumeral);  // "a 5 um filter"
     const bool sure = token.key == ascii_key("um")
-                          ? set_off || (!micrometres && any(english))
+                          ? set_off || (english && !measures)
                           : listed(key, "uh um uhm erm") || (set_off && key == ascii_key("er"));
     if (sure && !mentioned) marks_[i] |= kSureFiller;
   }
@@ -191,6 +227,7 @@ void Speech::mark_terms(const std::vector<Token>& tokens) {
     for (const Phrase& phrase : kPhrases) {
       if (tokens[i].key != phrase.first || tokens[i + 1].key != phrase.second) continue;
       for (int at : {i, i + 1}) marks_[at] = (marks_[at] & ~kNegation) | phrase.marks;
+      marks_[i] |= kOpensTerm;
     }
   }
   for (int i = 0; i < size(); ++i) {
@@ -198,11 +235,15 @@ void Speech::mark_terms(const std::vector<Token>& tokens) {
         !is(i - 1, kPause | kEditingTerm) && !is(i + 1, kPause | kEditingTerm)) {
       marks_[i] = (marks_[i] & kQuoted) | kNumeral | kDictated;
     }
-    if (is(i, kQuoted)) marks_[i] &= ~(kFirm | kAside);
+    const bool numero = i + 2 < size() && tokens[i].text == "No" && tokens[i + 1].text == "." &&
+                        tokens[i + 2].shape == Shape::kNumber && !opens_sentence(i) &&
+                        !is(i - 1, kPause);
+    if (is(i, kQuoted) || numero) marks_[i] &= ~(kFirm | kAside);
     if (!is(i, kEditingTerm)) continue;
     // What comes before a "no" cannot make it firm: "sorry, no sugar" still means none.
-    const bool led = !is(i, kNegation) && is(i - 1, kPause | kSentenceEnd | kFiller | kNegation);
-    const bool doubled = is(i + 1, kEditingTerm) || (is(i + 1, kFiller) && is(i + 2, kEditingTerm));
+    const bool led = !is(i, kNegation) && (is(i - 1, kPause | kSentenceEnd | kFiller | kNegation) ||
+                                           (i > 0 && tokens[i - 1].key == ascii_key("or")));
+    const bool doubled = !is(i, kOpensTerm) && is(i + 1 + is(i + 1, kFiller), kEditingTerm);
     const bool again = i > 0 && tokens[i - 1].key == tokens[i].key;
     if (led || doubled || again || is(i + 1, kPause | kSentenceEnd)) marks_[i] |= kFirmTerm;
   }

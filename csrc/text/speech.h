@@ -24,6 +24,7 @@ enum Mark : uint16_t {
   kPunctuation = 1 << 10,
   kPause = 1 << 11,  // a comma, a dash or an ellipsis
   kSentenceEnd = 1 << 12,
+  kOpensTerm = 1 << 13,  // the first word of two
 };
 
 // Splits "b-b-brother" into "b-b-" and "brother".
@@ -40,14 +41,18 @@ class Speech {
   }
   bool opens_sentence(int token) const { return token == 0 || is(token - 1, kSentenceEnd); }
   int count(int marks) const;
+  // Whether it seems to be in a language in which "um" or "er" is a word.
+  bool foreign() const { return foreign_; }
 
  private:
   void mark_quotations(const std::vector<Token>& tokens);
   void mark_calls(const std::vector<Token>& tokens);
+  bool is_word(const std::vector<Token>& tokens, int at) const;
   void mark_fillers(const std::vector<Token>& tokens);
   void mark_terms(const std::vector<Token>& tokens);
 
   std::vector<uint16_t> marks_;
+  bool foreign_ = false;
 };
 
 }  // namespace gecor
