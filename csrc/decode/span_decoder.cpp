@@ -39,7 +39,7 @@ class SpanDecoder::Run final : public Decoder {
     kernels_.tanh(rows_[0], model.bridge_.outputs());
   }
 
-  void propose(int count, std::vector<Proposal>& proposals) override {
+  void propose(Shortlist& shortlist) override {
     const Arena::Scope scope(scratch_.arena);
     model_.gru_.step(inputs_, rows_, scratch_);
     model_.first_hop_.attend(memory_, rows_, scratch_);
@@ -50,27 +50,17 @@ class SpanDecoder::Run final : public Decoder {
 
     const int options = memory_.count + model_.function_words_;
     float* probabilities = scratch_.arena.take<float>(options);
-    float* best = scratch_.arena.take<float>(count);
     for (int i = 0; i < rows_.count; ++i) {
       score_starts(choices[i], progress_[i], probabilities);
-      // `best` holds the highest log-probabilities so far; a start below them all cannot add one.
-      std::fill_n(best, count, -INFINITY);
-      const auto offer = [&](Action action, float log_probability) {
-        float& worst = *std::min_element(best, best + count);
-        if (!(log_probability > worst)) return;
-        worst = log_probability;
-        const bool finishes = action.first != kGenerate && action.second == window_.end_marker();
-        proposals.push_back({i, action, log_probability, finishes});
-      };
-      for (int rank = 0; rank < count; ++rank) {
+      for (int rank = 0; rank < shortlist.width(); ++rank) {
         const int option = kernels_.argmax(probabilities, options);
         const float log_probability = std::log(probabilities[option]);
-        if (!(log_probability > *std::min_element(best, best + count))) break;
+        if (!(log_probability > shortlist.floor(i))) break;  // No span is likelier than its start.
         probabilities[option] = 0;
         if (option >= memory_.count) {
-          offer({kGenerate, option - memory_.count}, log_probability);
+          shortlist.offer({i, {kGenerate, option - memory_.count}, log_probability, false});
         } else {
-          offer_ends(outputs[i], progress_[i], option, log_probability, offer);
+          offer_ends(i, outputs[i], option, log_probability, shortlist);
         }
       }
     }
@@ -129,9 +119,12 @@ class SpanDecoder::Run final : public Decoder {
   }
 
   // Each token in turn has a chance of ending the span, and the last possible one must.
-  template <typename Offer>
-  void offer_ends(const float* output, const Progress& progress, int start, float log_probability,
-                  Offer offer) {
+  void offer_ends(int hypothesis, const float* output, int start, float log_probability,
+                  Shortlist& shortlist) {
+    const auto offer = [&](int end, float chance) {
+      shortlist.offer({hypothesis, {start, end}, chance, end == window_.end_marker()});
+    };
+    const Progress& progress = progress_[hypothesis];
     int last = start;
     while (window_.continues(last) && !progress.copied[last + 1]) ++last;
     if (last > start) {
@@ -148,11 +141,12 @@ class SpanDecoder::Run final : public Decoder {
       for (int end = start; end < last; ++end) {
         const float score = scores[end - start] + query[size];
         const float shared = std::log1p(std::exp(-std::abs(score)));
-        offer({start, end}, log_probability + std::min(score, 0.0f) - shared);
+        offer(end, log_probability + std::min(score, 0.0f) - shared);
         log_probability += std::min(-score, 0.0f) - shared;
+        if (log_probability < shortlist.floor(hypothesis)) return;
       }
     }
-    offer({start, last}, log_probability);
+    offer(last, log_probability);
   }
 
   const SpanDecoder& model_;

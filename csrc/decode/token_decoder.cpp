@@ -29,7 +29,7 @@ class TokenDecoder::Run final : public Decoder {
     model.kernels_.tanh(states()[0], model.config_.state);
   }
 
-  void propose(int count, std::vector<Proposal>& proposals) override {
+  void propose(Shortlist& shortlist) override {
     const Arena::Scope scope(scratch_.arena);
     for (int i = 0; i < model_.config_.attended; ++i) {
       const int column = model_.embedding_.size() + i * model_.config_.memory;
@@ -41,11 +41,12 @@ class TokenDecoder::Run final : public Decoder {
     model_.gru_.step(rows_, states(), scratch_);  // Equation 6.
     const Rows probabilities = model_.output_.probabilities(rows_, source_, scratch_);
     for (int i = 0; i < rows_.count; ++i) {
-      for (int rank = 0; rank < count; ++rank) {
+      for (int rank = 0; rank < shortlist.width(); ++rank) {
         const int word = model_.kernels_.argmax(probabilities[i], probabilities.width);
         float& probability = probabilities[i][word];
-        if (!(probability > 0) || word < kEnd) break;
-        proposals.push_back({i, {word, 0}, std::log(probability), word == kEnd});
+        const float log_probability = std::log(probability);
+        if (!(log_probability > shortlist.floor(i)) || word < kEnd) break;
+        shortlist.offer({i, {word, 0}, log_probability, word == kEnd});
         probability = 0;
       }
     }
@@ -104,17 +105,19 @@ TokenDecoder::Output TokenDecoder::write(Rows summary, const Memory* attended, M
   int* words = scratch.arena.take<int>(max_steps);
   const Arena::Scope scope(scratch.arena);
   Run run(*this, summary, attended, source, 1, nullptr, scratch);
+  Shortlist shortlist;
   std::vector<Proposal> best;
   float log_probability = 0;
   for (int step = 0;; ++step) {
-    best.clear();
-    run.propose(1, best);
+    shortlist.start(1, &log_probability, -INFINITY, INFINITY);
+    run.propose(shortlist);
+    best = shortlist.best();
     if (best.empty() || (step + 1 == max_steps && !best[0].finishes)) {
       best.assign(1, {0, {kEnd, 0}, -INFINITY, true});
     }
     std::copy_n(run.states()[0], config_.state, states[step]);
     words[step] = best[0].action.first;
-    log_probability += best[0].log_probability;
+    log_probability = best[0].log_probability;
     if (best[0].finishes) return {{states.first(step + 1), words, {}}, log_probability};
     run.advance(best);
   }
