@@ -252,23 +252,30 @@ Shape word_shape(Text word) {
   return to_lower(first) != first ? Shape::kTitle : Shape::kMixed;
 }
 
-// Most words are ASCII letters before a space or a mark that ends a clause, and need no other rule.
-size_t scan_plain_word(Text text, size_t at) {
-  const auto small = [&](size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
-  size_t end = at + (text[at] >= 'A' && text[at] <= 'Z');
-  while (small(end)) ++end;
-  return end == text.size() || among(text[end], U" ,?!") ? end : at;
+// Most tokens are ASCII letters before a space or a mark that ends a clause, or such a mark before
+// a space, and need no other rule. For the rest, the text is left empty.
+Token plain_token(Text text, size_t at) {
+  const auto byte = [&](size_t i) { return i < text.size() ? text[i] : ' '; };
+  const char first = text[at];
+  if ((first == ',' || first == '.') && byte(at + 1) == ' ') {
+    return {text.substr(at, 1), extend_key(kEmptyKey, first), Shape::kSymbol};
+  }
+  const bool title = first >= 'A' && first <= 'Z';
+  uint64_t key = title ? extend_key(kEmptyKey, to_lower(first)) : kEmptyKey;
+  size_t end = at + title;
+  char next;
+  for (; (next = byte(end)) >= 'a' && next <= 'z'; ++end) key = extend_key(key, next);
+  if (next != ' ' && next != ',' && next != '?' && next != '!') return {};
+  return {text.substr(at, end - at), key, title ? Shape::kTitle : Shape::kLower};
 }
 
 Token next_token(Text text, size_t at, bool after_word) {
+  if (const Token plain = plain_token(text, at); !plain.text.empty()) return plain;
   const auto token = [&](size_t end, Shape shape) {
     const Text word = text.substr(at, scan_marks(text, end) - at);
     return Token{word, word_key(word), shape};
   };
   size_t end;
-  if ((end = scan_plain_word(text, at)) > at) {
-    return token(end, text[at] >= 'a' ? Shape::kLower : Shape::kTitle);
-  }
   if ((end = scan_code(text, at)) > at) return token(end, Shape::kVerbatim);
   if ((end = scan_url(text, at)) > at) return token(end, Shape::kVerbatim);
   if (!after_word && (end = scan_telephone(text, at)) > at) return token(end, Shape::kNumber);
