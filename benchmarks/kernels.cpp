@@ -21,11 +21,11 @@ struct Shape {
 };
 
 constexpr Shape kShapes[] = {// The default model.
-                             {576, 128, 50},
-                             {576, 192, 50},
+                             {576, 128, 24},
+                             {576, 192, 200},
                              {288, 96, 1},
                              {384, 576, 1},
-                             {384, 576, 3},
+                             {384, 576, 4},
                              {192, 512, 1},
                              // The paper's model.
                              {150, 50, 1},
@@ -73,16 +73,17 @@ double nanoseconds(Call call) {
   "13;"                                                                             \
   "vpaddd %%" r "13, %%" r "\\i, %%" r "\\i"
 
-// Four products that are summed in 16 bits and then widened.
-#define PAIRS "vpmaddubsw %%ymm14, %%ymm15, %%ymm12; vpaddw %%ymm12, %%ymm13, %%ymm13;"
-#define GROUP                                         \
-  "vmovdqa %%ymm14, %%ymm13;" PAIRS PAIRS PAIRS PAIRS \
+// Twelve products that are summed in 16 bits and then widened.
+#define GROUP                                                                       \
+  "vmovdqa %%ymm14, %%ymm13\n.rept 12\n"                                            \
+  "vpmaddubsw %%ymm14, %%ymm15, %%ymm12; vpaddw %%ymm12, %%ymm13, %%ymm13\n.endr\n" \
   "vpmaddwd %%ymm13, %%ymm15, %%ymm13; vpaddd %%ymm13, %%ymm\\i, %%ymm\\i"
 
 // The rate of the arithmetic alone, with no memory traffic. Zero where it is not measured.
 double peak([[maybe_unused]] const std::string& set, [[maybe_unused]] bool int8) {
 #ifdef __x86_64__
-  if (set == "avx2") return int8 ? PEAK(128, GROUP) : PEAK(8, FMA("ymm"));
+  if (set == "avxvnni" && int8) return PEAK(32, "%{vex%} vpdpbusd %%ymm14, %%ymm15, %%ymm\\i");
+  if (set == "avx2" || set == "avxvnni") return int8 ? PEAK(384, GROUP) : PEAK(8, FMA("ymm"));
   if (set == "avx512vnni" && int8) return PEAK(64, "vpdpbusd %%zmm14, %%zmm15, %%zmm\\i");
   if (set != "portable") return int8 ? PEAK(64, MADDUBS("zmm")) : PEAK(16, FMA("zmm"));
 #endif
@@ -112,6 +113,20 @@ double time_linear(const Kernels& kernels, Shape shape, bool int8) {
       [&] { layer.apply(x.data(), shape.inputs, shape.count, y.data(), shape.outputs, scratch); });
 }
 
+// Nanoseconds for each step in one direction, with its rounding and its gates.
+double time_gru(const Kernels& kernels, int size) {
+  constexpr int kTokens = 200;
+  const auto integers = random_values<int8_t>(3 * size * size, 127);
+  const auto scales = random_values<float>(3 * size, 0.002f);
+  const auto inputs = random_values<float>(kTokens * 3 * size, 1);
+  AlignedVector<float> states(kTokens * size), recurrent(3 * size);
+  AlignedVector<uint32_t> words(row_room(size));
+  const Linear layer({3 * size, size, nullptr, integers.data(), scales.data()}, nullptr, kernels);
+  const GruSequence sequence{kTokens, inputs.data(),    3 * size,    states.data(),
+                             size,    recurrent.data(), words.data()};
+  return nanoseconds([&] { kernels.gru_sequence(layer.matrix(), sequence); }) / kTokens;
+}
+
 void report_products(const Kernels& kernels) {
   const double peaks[] = {peak(kernels.name, false), peak(kernels.name, true)};
   std::printf("\n%-24s%11s %7s %6s%11s %7s %6s\n", kernels.name, "float32 ns", "GMAC/s", "peak",
@@ -138,6 +153,7 @@ void report_others(const Kernels& k) {
   const auto report = [](const char* name, auto call) {
     std::printf("%-24s%11.0f\n", name, nanoseconds(call));
   };
+  for (int size : {96, 50}) std::printf("int8 GRU step %-10d%11.0f\n", size, time_gru(k, size));
   report("gru_gates 96", [&] { k.gru_gates(in, out + 384, out, 96, out); });
   report("gru_gates 50", [&] { k.gru_gates(in, out + 384, out, 50, out); });
   report("dot_scores 20 x 256", [&] { k.dot_scores(in, 256, 20, in, 256, out); });

@@ -15,7 +15,8 @@ namespace gecor {
 namespace {
 
 // A token's vector is the sum of its word's, its features' and its cues'. Projection is linear, so
-// for a common word it is a sum of rows that were projected beforehand, and needs no product.
+// it is a sum of rows that were projected beforehand. Only a rare word needs a product, once.
+// In float32, which is for checking a model and not for speed, every word counts as rare.
 class Inputs {
  public:
   Inputs(const Weights& weights, const Vocabulary& vocabulary, const Linear& projection)
@@ -25,57 +26,86 @@ class Inputs {
         affix_buckets_(weights.size("affix_buckets")),
         words_(weights, "words", vocabulary.size(), projection.inputs()),
         features_(weights, "features", feature_rows(affix_buckets_), projection.inputs()),
-        word_table_(projection, vocabulary.size(),
+        word_table_(projection,
+                    projection.int8()
+                        ? std::min(vocabulary.size(), kWordTableBytes / projection.outputs())
+                        : 0,
+                    kernels_,
                     [&](int word, float* vector) {
                       // The end marker has no text.
                       affixes_.push_back(
                           affix_rows(word == kEnd ? "" : vocabulary.word(word), affix_buckets_));
-                      words_.copy(word, vector);
-                      for (int row : affixes_.back()) features_.add(row, vector);
+                      embed(word, affixes_.back(), vector);
                     }),
         feature_table_(projection.without_bias(), feature_rows(0),
                        [&](int row, float* vector) { features_.copy(row, vector); }) {
     if (weights.optional_size("cues") == 0) return;
-    cues_.emplace(weights, "cues", cue_rows(), projection.inputs());
+    const Embedding cues(weights, "cues", cue_rows(), projection.inputs());
     cue_table_.emplace(projection.without_bias(), cue_rows(),
-                       [&](int row, float* vector) { cues_->copy(row, vector); });
+                       [&](int row, float* vector) { cues.copy(row, vector); });
   }
 
   // -> (tokens, the projection's outputs)
   Rows project(const Window& window, Scratch& scratch) const {
     const Rows projected = scratch.arena.rows(window.size(), projection_.outputs());
     const Arena::Scope scope(scratch.arena);
-    float* vector = scratch.arena.take<float>(words_.size());
     Features* features = scratch.arena.take<Features>(window.size());
     Cues* cues = scratch.arena.take<Cues>(window.size());
     extract_features(window, affix_buckets_, features);
-    if (cues_) extract_cues(window, cues);
+    if (cue_table_) extract_cues(window, cues);
+    const Word* words = project_words(window, features, scratch);
     for (int i = 0; i < window.size(); ++i) {
-      const int word = i == window.end_marker() ? kEnd : vocabulary_.find(window[i].key, kUnknown);
-      if (look_up(word, features[i], cues[i], projected[i])) continue;
-      words_.copy(word, vector);
-      for (int row : features[i]) features_.add(row, vector);
-      for (int k = 0; cues_ && k < kCues; ++k) cues_->add(cues[i][k], vector);
-      projection_.apply(vector, words_.size(), 1, projected[i], projected.width, scratch.linear);
+      if (i + kAhead < window.size() && !words[i + kAhead].rare) {
+        word_table_.prefetch(words[i + kAhead].id);
+      }
+      const float* rows[1 + kFeatures + kCues] = {words[i].rare};
+      int count = words[i].rare != nullptr;
+      for (int k = kAffixes; k < kFeatures; ++k) rows[count++] = feature_table_[features[i][k]];
+      for (int k = 0; cue_table_ && k < kCues; ++k) rows[count++] = (*cue_table_)[cues[i][k]];
+      kernels_.sum_rows(rows, count, projected.width, projected[i]);
+      if (!words[i].rare) word_table_.add(words[i].id, projected[i]);
     }
     return projected;
   }
 
  private:
-  bool look_up(int word, const Features& features, const Cues& cues, float* projected) const {
-    const auto others = features.begin() + kAffixes;
-    if (word >= word_table_.rows() || feature_table_.rows() < feature_rows(0) ||
-        (cues_ && cue_table_->rows() < cue_rows()) ||
-        !std::equal(features.begin(), others, affixes_[word].begin())) {
-      return false;
+  static constexpr int kAhead = 2;  // tokens; the table of words is far out of the nearer caches
+
+  struct Word {
+    int id;
+    const float* rare;  // the projection of the word with its affixes, unless the table has it
+  };
+
+  void embed(int word, Affixes affixes, float* vector) const {
+    words_.copy(word, vector);
+    for (int row : affixes) features_.add(row, vector);
+  }
+
+  const Word* project_words(const Window& window, const Features* features,
+                            Scratch& scratch) const {
+    const int count = window.size();
+    Word* words = scratch.arena.take<Word>(count);
+    for (int i = 0; i < count; ++i) words[i] = {vocabulary_.find(window[i].key, kUnknown), nullptr};
+    words[window.end_marker()].id = kEnd;
+
+    uint64_t* seen = scratch.arena.take<uint64_t>(count);
+    const Rows vectors = scratch.arena.rows(count, words_.size());
+    const Rows projected = scratch.arena.rows(count, projection_.outputs());
+    int rare = 0;
+    for (int i = 0; i < count; ++i) {
+      const int word = words[i].id;
+      const Affixes affixes{features[i][0], features[i][1]};
+      if (word < word_table_.rows() && affixes == affixes_[word]) continue;
+      seen[rare] = uint64_t(word) << 32 | uint64_t{affixes[0]} << 16 | affixes[1];
+      const int place = static_cast<int>(std::find(seen, seen + rare, seen[rare]) - seen);
+      if (place == rare) embed(word, affixes, vectors[rare++]);
+      words[i].rare = projected[place];
     }
-    const int width = projection_.outputs();
-    std::copy_n(word_table_[word], width, projected);
-    for (auto row = others; row != features.end(); ++row) {
-      kernels_.add(feature_table_[*row], width, projected);
+    if (rare > 0) {
+      projection_.apply(vectors.data, vectors.width, rare, projected.data, projected.width,
+                        scratch.linear);
     }
-    for (int k = 0; cues_ && k < kCues; ++k) kernels_.add((*cue_table_)[cues[k]], width, projected);
-    return true;
+    return words;
   }
 
   const Kernels& kernels_;
@@ -83,10 +113,9 @@ class Inputs {
   const Linear& projection_;
   int affix_buckets_;
   Embedding words_, features_;
-  std::vector<Affixes> affixes_;  // of the words in the table
-  ProjectionTable word_table_;    // with their affixes
+  std::vector<Affixes> affixes_;    // of the words in the table
+  Int8ProjectionTable word_table_;  // with their affixes
   ProjectionTable feature_table_;
-  std::optional<Embedding> cues_;
   std::optional<ProjectionTable> cue_table_;
 };
 

@@ -8,20 +8,25 @@ namespace {
 
 // Volatile, because GCC clamps to a known constant with a comparison and a blend, at twice the
 // cost.
-const volatile Floats kTanhLowest = Floats{} - 8.0f;
-const volatile Floats kTanhHighest = Floats{} + 8.0f;
+struct Bounds {
+  const volatile Floats lowest, highest;
+};
+
+GECOR_INLINE Floats clamp(Floats x, const Bounds& bounds) {
+  return min(bounds.highest, max(bounds.lowest, x));
+}
+
+const Bounds kTanhBounds{Floats{} - 8.0f, Floats{} + 8.0f};
 
 // A minimax ratio of polynomials, within 5e-7 of tanh everywhere. NaN stays NaN.
 GECOR_INLINE Floats tanh(Floats x) {
-  x = min(kTanhHighest, max(kTanhLowest, x));
+  x = clamp(x, kTanhBounds);
   const Floats s = x * x;
   const Floats odd = ((1.14205404e-5f * s + 2.95026274e-3f) * s + 0.129249588f) * s + 1.0f;
   const Floats even =
       (((2.45678109e-7f * s + 2.3856324e-4f) * s + 2.38124318e-2f) * s + 0.462581873f) * s + 1.0f;
   return x * odd / even;
 }
-
-GECOR_INLINE Floats sigmoid(Floats x) { return 0.5f * tanh(0.5f * x) + 0.5f; }
 
 // e^x for x <= 0, as 2^n e^r with |r| <= ln(2) / 2, to a relative 3e-7. Below e^-80 it is zero, so
 // that a mask gives exactly zero and probabilities stay clear of the slow subnormal numbers.
@@ -39,20 +44,6 @@ GECOR_INLINE Floats exp(Floats x) {
   return x < -80.0f ? Floats{} : exp_r * two_to_n;
 }
 
-// In one pass, the chain from the reset gate to the candidate is too long for the CPU to overlap.
-void gru_gates(const float* input, float* recurrent, const float* previous, int size, float* next) {
-  float* candidates = recurrent + 2 * size;
-  fill_places(candidates, size, [=](auto at) {
-    const Floats reset = sigmoid(at.read(input + size) + at.read(recurrent + size));
-    return at.read(input + 2 * size) + reset * at.read(candidates);
-  });
-  fill_places(next, size, [=](auto at) {
-    const Floats update = sigmoid(at.read(input) + at.read(recurrent));
-    const Floats candidate = tanh(at.read(candidates));
-    return candidate + update * (at.read(previous) - candidate);
-  });
-}
-
 void tanh_in_place(float* values, int count) {
   fill_places(values, count, [=](auto at) { return tanh(at.read(values)); });
 }
@@ -66,6 +57,26 @@ void add_int8(const int8_t* row, float scale, int size, float* sum) {
   fill_places(sum, size, [=](auto at) {
     const Ints integers = Isa::widen(at.template read<Bytes>(row));
     return at.read(sum) + scale * __builtin_convertvector(integers, Floats);
+  });
+}
+
+void sum_rows(const float* const* rows, int count, int size, float* sum) {
+  constexpr int kVectors = 8;
+  ptrdiff_t start = 0;
+  for (; start + kVectors * kLanes <= size; start += kVectors * kLanes) {
+    Floats sums[kVectors] = {};
+    for (int i = 0; i < count; ++i) {
+      GECOR_UNROLL
+      for (int v = 0; v < kVectors; ++v) sums[v] += load<Floats>(rows[i] + start + v * kLanes);
+    }
+    GECOR_UNROLL
+    for (int v = 0; v < kVectors; ++v) store(sum + start + v * kLanes, sums[v]);
+  }
+  if (start == size) return;
+  fill_places(sum + start, size - start, [=](auto at) {
+    Floats sums = {};
+    for (int i = 0; i < count; ++i) sums += at.read(rows[i] + start);
+    return sums;
   });
 }
 

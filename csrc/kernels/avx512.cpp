@@ -10,16 +10,17 @@ namespace {
 struct Avx512 {
   static constexpr int kFloatRows = 6;
   static constexpr int kInt8Rows = 5;
-  static constexpr int kWeightOffset = 128;
+  static constexpr int kInt8Vectors = 4;
+  static constexpr bool kUnsignedInputs = true;
   static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
 #ifdef GECOR_DOT_PRODUCTS
     return bit_cast<Words>(
-        _mm512_dpbusd_epi32(bit_cast<__m512i>(sum), bit_cast<__m512i>(w), bit_cast<__m512i>(x)));
+        _mm512_dpbusd_epi32(bit_cast<__m512i>(sum), bit_cast<__m512i>(x), bit_cast<__m512i>(w)));
 #else
-    // maddubs saturates at 32767, but `quantise` holds a pair of products to 255 * 128.
-    const __m512i pairs = _mm512_maddubs_epi16(bit_cast<__m512i>(w), bit_cast<__m512i>(x));
+    // maddubs saturates at 32767, but `quantise` holds a pair of products to 258 * 127.
+    const __m512i pairs = _mm512_maddubs_epi16(bit_cast<__m512i>(x), bit_cast<__m512i>(w));
     return sum + bit_cast<Words>(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
 #endif
   }

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-#if defined(__aarch64__) && defined(__APPLE__)
+#if defined(__x86_64__)
+#include <cpuid.h>
+#elif defined(__aarch64__) && defined(__APPLE__)
 #include <sys/sysctl.h>
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
@@ -16,7 +18,14 @@
 namespace gecor {
 namespace {
 
-#if defined(__aarch64__)
+#if defined(__x86_64__)
+// Older compilers' __builtin_cpu_supports does not know it.
+bool has_avx_vnni() {
+  unsigned last_subleaf, eax, ebx, ecx, edx;
+  return __get_cpuid_count(7, 0, &last_subleaf, &ebx, &ecx, &edx) && last_subleaf >= 1 &&
+         __get_cpuid_count(7, 1, &eax, &ebx, &ecx, &edx) && (eax & bit_AVXVNNI);
+}
+#elif defined(__aarch64__)
 bool has_dot_products() {
 #if defined(__APPLE__)
   int present = 0;
@@ -38,6 +47,7 @@ std::vector<const Kernels*> supported_kernels() {
   __builtin_cpu_init();  // A caller's static initialiser may get here before the runtime's has run.
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
   sets.push_back(&kAvx2Kernels);
+  if (has_avx_vnni()) sets.push_back(&kAvxVnniKernels);
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512vl")) {
     sets.push_back(&kAvx512Kernels);

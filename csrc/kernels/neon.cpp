@@ -10,7 +10,8 @@ namespace {
 struct Neon {
   static constexpr int kFloatRows = 5;
   static constexpr int kInt8Rows = 4;
-  static constexpr int kWeightOffset = 0;
+  static constexpr int kInt8Vectors = 4;
+  static constexpr bool kUnsignedInputs = false;
   static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {

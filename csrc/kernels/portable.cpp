@@ -8,7 +8,8 @@ namespace {
 struct Portable {
   static constexpr int kFloatRows = 2;
   static constexpr int kInt8Rows = 2;
-  static constexpr int kWeightOffset = 0;
+  static constexpr int kInt8Vectors = 4;
+  static constexpr bool kUnsignedInputs = false;
   static constexpr bool kShortSums = false;
 
   using Shorts = int16_t __attribute__((vector_size(GECOR_VECTOR_BYTES)));

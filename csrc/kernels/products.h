@@ -8,21 +8,20 @@
 namespace gecor {
 namespace {
 
-// The arithmetic of a product: how one step adds to a sum, and how a sum becomes an output. Steps
-// come in groups, and a product may keep a narrower sum between a group's `open` and `close`.
+// The arithmetic of a product: how one step adds to a sum, and how a sum becomes an output.
 template <typename Isa>
 struct FloatProduct {
   using Element = float;
   using Vector = Floats;
   static constexpr int kTileRows = Isa::kFloatRows;
-  static constexpr int kGroupSteps = 1;
+  static constexpr int kTileVectors = kFloatVectors;
+  static constexpr bool kOpens = false;  // whether a step of the weights starts each sum
+  static constexpr bool kShortSums = false;
 
   const float* weights;
   const float* bias;
 
-  static GECOR_INLINE Floats open(Floats sum, const float*, ptrdiff_t) { return sum; }
   static GECOR_INLINE Floats step(Floats sum, Floats w, Floats x) { return sum + w * x; }
-  static GECOR_INLINE Floats close(Floats, Floats sum) { return sum; }
 
   GECOR_INLINE Floats finish(Floats sum, int, int output) const {
     return sum + load<Floats>(bias + output);
@@ -30,32 +29,22 @@ struct FloatProduct {
 };
 
 template <typename Isa>
-struct Int8Product {
+struct Int8Product : Isa {
   using Element = uint32_t;
   using Vector = Words;
   static constexpr int kTileRows = Isa::kInt8Rows;
-  static constexpr int kGroupSteps = Isa::kShortSums ? kGroupWords : 1;
+  static constexpr int kTileVectors = Isa::kInt8Vectors;
+  static constexpr bool kOpens = true;
 
   const uint32_t* weights;
   const float* bias;
   const float* scales;
-  const RowSummary* summaries;
-
-  // A 16-bit sum starts by cancelling the weights' offset. It may wrap on the way, but ends exact.
-  static GECOR_INLINE Words open(Words sum, const uint32_t* corrections, ptrdiff_t group) {
-    return Isa::kShortSums ? splat(corrections[group]) : sum;
-  }
+  const float* gains;
 
   static GECOR_INLINE Words step(Words sum, Words w, Words x) { return Isa::add_dots(sum, w, x); }
 
-  static GECOR_INLINE Words close(Words sum, Words group) {
-    if constexpr (Isa::kShortSums) return sum + Isa::add_halves(group);
-    return group;
-  }
-
   GECOR_INLINE Floats finish(Words sum, int row, int output) const {
-    if (!Isa::kShortSums) sum -= summaries[row].sum * Isa::kWeightOffset;
-    const Floats scale = load<Floats>(scales + output) * summaries[row].scale;
+    const Floats scale = load<Floats>(scales + output) * (1 / gains[row]);
     return __builtin_convertvector(bit_cast<Ints>(sum), Floats) * scale +
            load<Floats>(bias + output);
   }
@@ -105,36 +94,57 @@ struct Multiplication {
   float* y;
   ptrdiff_t y_stride;
 
+  // Each of the next three moves `weights` past what it reads.
   template <int Rows, int Vectors>
-  GECOR_INLINE void add_group(const Element* weights, const Element* inputs, ptrdiff_t group,
-                              int size, Vector (&sums)[Rows][Vectors]) const {
-    const Element* corrections = inputs + ((steps + kGroupWords - 1) & -kGroupWords);
-    Vector partial[Rows][Vectors];
-    for_each_cell<Rows, Vectors>([&](int r, int v) {
-      partial[r][v] = Product::open(sums[r][v], corrections + r * x_stride, group);
-    });
-    GECOR_UNROLL
-    for (int i = 0; i < size; ++i) {
-      const ptrdiff_t k = group * Product::kGroupSteps + i;
-      for_each_cell<Rows, Vectors>([&](int r, int v) {
-        const Vector w = load<Vector>(weights + (k * Vectors + v) * kLanes);
-        partial[r][v] = Product::step(partial[r][v], w, splat(inputs[r * x_stride + k]));
-      });
-    }
+  static GECOR_INLINE void open(const Element*& weights, Vector (&sums)[Rows][Vectors]) {
     for_each_cell<Rows, Vectors>(
-        [&](int r, int v) { sums[r][v] = Product::close(sums[r][v], partial[r][v]); });
+        [&](int r, int v) { sums[r][v] = load<Vector>(weights + v * kLanes); });
+    weights += Vectors * kLanes;
   }
 
-  // `Rows` rows by `Vectors` vectors of outputs, with every sum in a register.
+  template <int Rows, int Vectors>
+  GECOR_INLINE void add_step(const Element*& weights, const Element* input,
+                             Vector (&sums)[Rows][Vectors]) const {
+    GECOR_UNROLL
+    for (int v = 0; v < Vectors; ++v, weights += kLanes) {
+      const Vector w = Rows > 1 ? in_register(load<Vector>(weights)) : load<Vector>(weights);
+      GECOR_UNROLL
+      for (int r = 0; r < Rows; ++r) {
+        sums[r][v] = Product::step(sums[r][v], w, splat(input[r * x_stride]));
+      }
+    }
+  }
+
+  // A 16-bit sum may wrap on the way, but ends exact.
+  template <int Rows, int Vectors>
+  GECOR_INLINE void add_group(const Element*& weights, const Element* inputs, int size,
+                              Vector (&sums)[Rows][Vectors]) const {
+    Vector halves[Rows][Vectors];
+    open(weights, halves);
+    GECOR_UNROLL
+    for (int i = 0; i < size; ++i) add_step(weights, inputs + i, halves);
+    for_each_cell<Rows, Vectors>(
+        [&](int r, int v) { sums[r][v] += Product::add_halves(halves[r][v]); });
+  }
+
+  // `Rows` rows by `Vectors` vectors of outputs, with every running sum in a register.
   template <int Rows, int Vectors>
   GECOR_INLINE void tile(int row, int output) const {
-    constexpr int kGroup = Product::kGroupSteps;
-    const Element* weights = product.weights + output * steps;
+    const ptrdiff_t openings =
+        Product::kShortSums ? (steps + kGroupWords - 1) / kGroupWords : Product::kOpens;
+    const Element* weights = product.weights + output * (steps + openings);
     const Element* inputs = x + row * x_stride;
     Vector sums[Rows][Vectors] = {};
-    ptrdiff_t group = 0;
-    for (; group < steps / kGroup; ++group) add_group(weights, inputs, group, kGroup, sums);
-    if (steps % kGroup != 0) add_group(weights, inputs, group, steps % kGroup, sums);
+    if constexpr (Product::kShortSums) {
+      ptrdiff_t k = 0;
+      for (; k + kGroupWords <= steps; k += kGroupWords) {
+        add_group(weights, inputs + k, kGroupWords, sums);
+      }
+      if (k < steps) add_group(weights, inputs + k, steps - k, sums);
+    } else {
+      if constexpr (Product::kOpens) open(weights, sums);
+      for (ptrdiff_t k = 0; k < steps; ++k) add_step(weights, inputs + k, sums);
+    }
 
     // A store might change anything, for all the compiler knows, so every read comes first.
     Floats results[Rows][Vectors];
@@ -165,12 +175,23 @@ struct Multiplication {
   }
 
   // The outputs from `output` on, in the widest blocks that fit.
-  template <int Vectors = kBlockVectors>
+  template <int Vectors = Product::kTileVectors>
   GECOR_INLINE void run(int output = 0) const {
     const int last =
         output + (outputs - output + kLanes - 1) / (Vectors * kLanes) * Vectors * kLanes;
     if (output < last) blocks<Product::kTileRows, Vectors>(0, {output, last});
     if constexpr (Vectors > 1) run<Vectors - 1>(last);
+  }
+
+  // The same for a single row, without a call.
+  template <int Vectors = Product::kTileVectors>
+  GECOR_INLINE void run_inline(int output = 0) const {
+    for (; outputs - output > (Vectors - 1) * kLanes; output += Vectors * kLanes) {
+      tile<1, Vectors>(0, output);
+    }
+    if constexpr (Vectors > 1) {
+      if (output < outputs) run_inline<Vectors - 1>(output);
+    }
   }
 };
 
@@ -183,13 +204,19 @@ void multiply(const PackedMatrix& matrix, const float* x, int x_stride, int coun
 }
 
 template <typename Isa>
-void multiply_int8(const PackedMatrix& matrix, const uint32_t* words, const RowSummary* summaries,
-                   int count, float* y, int y_stride) {
-  const Int8Product<Isa> product{matrix.words, matrix.bias, matrix.scales, summaries};
-  const int stride = (matrix.steps + kGroupWords - 1) / kGroupWords * kGroupRoom;
-  const Multiplication<Int8Product<Isa>> multiplication{
-      product, matrix.outputs, matrix.steps, words, stride, count, y, y_stride};
-  multiplication.run();
+GECOR_INLINE Multiplication<Int8Product<Isa>> int8_multiplication(const PackedMatrix& matrix,
+                                                                  const uint32_t* words,
+                                                                  const float* gains, int count,
+                                                                  float* y, int y_stride) {
+  const Int8Product<Isa> product{{}, matrix.words, matrix.bias, matrix.scales, gains};
+  const int stride = row_room(matrix.steps * kWordInputs);
+  return {product, matrix.outputs, matrix.steps, words, stride, count, y, y_stride};
+}
+
+template <typename Isa>
+void multiply_int8(const PackedMatrix& matrix, const uint32_t* words, const float* gains, int count,
+                   float* y, int y_stride) {
+  int8_multiplication<Isa>(matrix, words, gains, count, y, y_stride).run();
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Rounds a layer's inputs to int8. No step here can fuse a product with a sum, and sums are taken
-// in one order, so every instruction set arrives at the same integers.
+// Rounds a layer's inputs to int8. Every product here that could fuse with a sum is exact, and sums
+// are taken in one order, so every instruction set arrives at the same integers.
 #pragma once
 
 #include "kernels/kernels.h"
@@ -9,7 +9,8 @@ namespace gecor {
 namespace {
 
 constexpr int kGroupInputs = kGroupWords * kWordInputs;
-constexpr int kGroupVectors = kGroupInputs / kLanes;
+constexpr int kChunkInputs = 16;  // The widest vector.
+constexpr int kChunkVectors = kChunkInputs / kLanes;
 
 // Zeros fill the other lanes. Built in memory, the vector would stall the load that reads it.
 GECOR_INLINE Floats load_at_most(const float* x, int count) {
@@ -19,97 +20,93 @@ GECOR_INLINE Floats load_at_most(const float* x, int count) {
   return v;
 }
 
-// Calls visit(group, inputs) for each group of a row. Zeros fill the last.
-template <typename Visit>
-GECOR_INLINE void for_each_group(const float* x, int size, Visit visit) {
-  Floats inputs[kGroupVectors];
-  ptrdiff_t group = 0;
-  for (; size >= kGroupInputs; size -= kGroupInputs, x += kGroupInputs) {
-    GECOR_UNROLL
-    for (int v = 0; v < kGroupVectors; ++v) inputs[v] = load<Floats>(x + v * kLanes);
-    visit(group++, inputs);
-  }
-  if (size == 0) return;
-  GECOR_UNROLL
-  for (int v = 0; v < kGroupVectors; ++v) {
-    inputs[v] = load_at_most(x + min(v * kLanes, size), size - v * kLanes);
-  }
-  visit(group, inputs);
+// The product of two such numbers is exact.
+template <typename Number, typename Bits>
+GECOR_INLINE Number first_12_bits(Number x) {
+  return bit_cast<Number>(bit_cast<Bits>(x) & 0xfffff000);
 }
 
-// The sum of a group's four words, in every word of the result.
-template <typename Vector>
-GECOR_INLINE Vector add_words(const Vector (&group)[kGroupVectors]) {
+// The sum of a chunk's four words, in every word of the result.
+GECOR_INLINE Floats add_words(const Floats (&chunk)[kChunkVectors]) {
   constexpr int kFarthest = kLanes / 2;
-  if constexpr (kGroupVectors == 4) {
-    return (group[0] + group[2]) + (group[1] + group[3]);
-  } else if constexpr (kGroupVectors == 2) {
-    const Vector half = group[0] + group[1];
+  if constexpr (kChunkVectors == 4) {
+    return (chunk[0] + chunk[2]) + (chunk[1] + chunk[3]);
+  } else if constexpr (kChunkVectors == 2) {
+    const Floats half = chunk[0] + chunk[1];
     return half + swap_lanes<kFarthest>(half, EachLane{});
   } else {
-    const Vector half = group[0] + swap_lanes<kFarthest>(group[0], EachLane{});
+    const Floats half = chunk[0] + swap_lanes<kFarthest>(chunk[0], EachLane{});
     return half + swap_lanes<kFarthest / 2>(half, EachLane{});
   }
 }
 
-template <typename Vector>
-GECOR_INLINE Vector add_pairs(Vector v) {
-  return v + swap_lanes<1>(v, EachLane{});
-}
-
-// The magnitude that is to become 127, and at least 1e-25. As unsigned integers, magnitudes order
-// like the numbers, with NaN above infinity.
-GECOR_INLINE float row_bound(const float* x, int size) {
-  Words bounds = bit_cast<Words>(splat(1e-25f));
-  for_each_group(x, size, [&](ptrdiff_t, const Floats(&inputs)[kGroupVectors]) {
-    Floats pairs[kGroupVectors];
-    GECOR_UNROLL
-    for (int v = 0; v < kGroupVectors; ++v) {
-      pairs[v] = add_pairs(bit_cast<Floats>(bit_cast<Ints>(inputs[v]) & INT32_MAX));
-      bounds = max(bounds, bit_cast<Words>(pairs[v]));
-    }
-    bounds = max(bounds, bit_cast<Words>(0.5f * add_words(pairs)));
-  });
-  return bit_cast<float>(max_of_lanes(bounds));
-}
-
-template <typename Isa>
-GECOR_INLINE RowSummary quantise_row(const float* x, int size, float bound, uint32_t* words,
-                                     uint32_t* corrections) {
-  constexpr int kFractionBits = 16;  // Conversion truncates, so rounding is left to integers.
-  const float inverse = (127 << kFractionBits) / bound;
-  uint32_t sum = 0;
-  for_each_group(x, size, [&](ptrdiff_t group, const Floats(&inputs)[kGroupVectors]) {
-    Ints rounded[kGroupVectors];
-    GECOR_UNROLL
-    for (int v = 0; v < kGroupVectors; ++v) {
-      const Ints fixed = __builtin_convertvector(inputs[v] * inverse, Ints);
-      rounded[v] = (fixed + (1 << (kFractionBits - 1))) >> kFractionBits;
-      store(words + group * kGroupWords + v * kLanes / kWordInputs, Isa::narrow(rounded[v]));
-    }
-    const Words halves = bit_cast<Words>(add_pairs(add_words(rounded)));
-    sum += halves[0] + halves[2];
-    corrections[group] =
-        (-halves[0] * Isa::kWeightOffset & 0xffff) | -halves[2] * Isa::kWeightOffset << 16;
-  });
-  return {bound * (1.0f / 127), sum};
-}
-
-template <typename Isa>
-void quantise(const float* x, int stride, int count, int size, uint32_t* words,
-              RowSummary* summaries) {
-  const int groups = (size + kGroupInputs - 1) / kGroupInputs;
-  // All the bounds come first, so that the CPU can overlap the rows' long chains of reductions.
-  for (ptrdiff_t i = 0; i < count; ++i) summaries[i].scale = row_bound(x + i * stride, size);
-  for (ptrdiff_t i = 0; i < count; ++i, words += groups * kGroupRoom) {
-    if (summaries[i].scale < kInfinity) {
-      summaries[i] = quantise_row<Isa>(x + i * stride, size, summaries[i].scale, words,
-                                       words + groups * kGroupWords);
+// Calls visit(offset, inputs) for each vector of a row, and returns the squared length of the row's
+// longest half. As unsigned integers, squares order like the numbers, with NaN above infinity.
+template <typename Visit>
+GECOR_INLINE float measure(const float* x, int size, Visit visit) {
+  Words longest = {};
+  for (ptrdiff_t first = 0; first < size; first += kGroupInputs) {
+    Floats squares[kChunkVectors] = {};
+    const auto take = [&](int v, Floats loaded) {
+      const Floats inputs = first_12_bits<Floats, Words>(loaded);
+      squares[v % kChunkVectors] += inputs * inputs;
+      visit(first + v * kLanes, inputs);
+    };
+    const float* group = x + first;
+    if (const int left = size - first; left >= kGroupInputs) {
+      GECOR_UNROLL
+      for (int v = 0; v < kGroupInputs / kLanes; ++v) take(v, load<Floats>(group + v * kLanes));
     } else {
-      std::memset(words, 0, groups * kGroupRoom * sizeof *words);
-      summaries[i] = {__builtin_nanf(""), 0};
+      GECOR_UNROLL
+      for (int v = 0; v < kGroupInputs / kLanes; ++v) {
+        if (v * kLanes < left) take(v, load_at_most(group + v * kLanes, left - v * kLanes));
+      }
     }
+    const Floats word = add_words(squares);
+    longest = max(longest, bit_cast<Words>(word + swap_lanes<1>(word, EachLane{})));
   }
+  return bit_cast<float>(max(longest, swap_lanes<2>(longest, EachLane{}))[0]);
+}
+
+// Returns what `measure` does, which costs nothing if it is not used.
+template <typename Isa>
+GECOR_INLINE float round_row(const float* x, int size, float gain, uint32_t* words) {
+  constexpr float kRounder = 0x1.8p23f;  // Adding it leaves the nearest integer in the low bits.
+  constexpr uint32_t kZero =
+      bit_cast<uint32_t>(kRounder) - (Isa::kUnsignedInputs ? kInputOffset : 0);
+  return measure(x, size, [=](ptrdiff_t offset, Floats inputs) {
+    const Words integers = bit_cast<Words>(inputs * gain + kRounder) - kZero;
+    store(reinterpret_cast<char*>(words) + offset, Isa::narrow(bit_cast<Ints>(integers)));
+  });
+}
+
+GECOR_INLINE float gain_for(float length, float squared_length) {
+  if (!(squared_length < kInfinity)) return __builtin_nanf("");
+  return first_12_bits<float, uint32_t>(length / __builtin_sqrtf(max(squared_length, 1e-30f)));
+}
+
+template <typename Isa>
+void quantise(const float* x, int stride, int count, int size, float length, uint32_t* words,
+              float* gains) {
+  // All the gains come first, so that the CPU can overlap the rows' long chains of reductions.
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    gains[i] = gain_for(length, measure(x + i * stride, size, [](ptrdiff_t, Floats) {}));
+  }
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    round_row<Isa>(x + i * stride, size, gains[i], words + i * row_room(size));
+  }
+}
+
+// For one row of a series. The last row's gain stays unless it is too high, so the CPU guesses that
+// it will, and does not wait for the length. A series starts with a gain of infinity.
+template <typename Isa>
+GECOR_INLINE void quantise_next(const float* x, int size, float length, uint32_t* words,
+                                float& gain) {
+  constexpr float kHeadroom = 0.9f;  // Without it, every new record would mean rounding twice.
+  const float squared_length = round_row<Isa>(x, size, gain, words);
+  if (__builtin_expect(squared_length * gain * gain <= length * length, true)) return;
+  gain = gain_for(kHeadroom * length, squared_length);
+  round_row<Isa>(x, size, gain, words);
 }
 
 }  // namespace

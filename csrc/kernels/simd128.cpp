@@ -11,8 +11,8 @@ struct Simd128 {
   // The browser allots the registers, and on x86-64 it spills the sums of a taller tile.
   static constexpr int kFloatRows = 2;
   static constexpr int kInt8Rows = 1;
-  // Unsigned weights take one instruction to unpack. The inputs' three serve a whole row of a tile.
-  static constexpr int kWeightOffset = 128;
+  static constexpr int kInt8Vectors = 4;
+  static constexpr bool kUnsignedInputs = false;
   static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words dot(v128_t w, v128_t x) {
@@ -20,9 +20,10 @@ struct Simd128 {
   }
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
+    const auto low = [](v128_t v) { return wasm_i16x8_shr(wasm_i16x8_shl(v, 8), 8); };
     const v128_t weights = bit_cast<v128_t>(w), inputs = bit_cast<v128_t>(x);
-    return sum + dot(weights & 0x00ff00ff, wasm_i16x8_shr(wasm_i16x8_shl(inputs, 8), 8)) +
-           dot(wasm_u16x8_shr(weights, 8), wasm_i16x8_shr(inputs, 8));
+    return sum + dot(low(weights), low(inputs)) +
+           dot(wasm_i16x8_shr(weights, 8), wasm_i16x8_shr(inputs, 8));
   }
 
   static GECOR_INLINE Ints widen(Bytes v) {

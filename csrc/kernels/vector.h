@@ -12,7 +12,7 @@
 
 #define GECOR_INLINE inline __attribute__((always_inline))
 // Loops over an array of vectors must be unrolled for the array to live in registers.
-#define GECOR_UNROLL _Pragma("GCC unroll 8")
+#define GECOR_UNROLL _Pragma("GCC unroll 12")
 
 namespace gecor {
 namespace {
@@ -38,7 +38,7 @@ GECOR_INLINE Floats splat(float value) { return value - Floats{}; }
 GECOR_INLINE Words splat(uint32_t value) { return value - Words{}; }
 
 template <typename To, typename From>
-GECOR_INLINE To bit_cast(From from) {
+constexpr GECOR_INLINE To bit_cast(From from) {
   return __builtin_bit_cast(To, from);
 }
 
@@ -93,6 +93,15 @@ GECOR_INLINE Vector load(const void* from) {
 template <typename Vector>
 GECOR_INLINE void store(void* to, Vector v) {
   std::memcpy(to, &v, sizeof v);
+}
+
+// Hides where a value came from, so that GCC neither loads it twice nor reorders the sum it is in.
+template <typename Vector>
+GECOR_INLINE Vector in_register(Vector v) {
+#if defined(__AVX2__) && GECOR_VECTOR_BYTES == 32
+  asm("" : "+x"(v));
+#endif
+  return v;
 }
 
 // Copies fewer than kLanes elements in pieces of fixed sizes, which needs no call to memcpy.

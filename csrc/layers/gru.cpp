@@ -1,8 +1,26 @@
 #include "layers/gru.h"
 
-#include <algorithm>
-
 namespace gecor {
+namespace {
+
+enum class Direction { kForward, kBackward };
+
+// Reads the first columns of `input`, and writes the first columns of `states`.
+void run_gru(const Kernels& kernels, const Linear& recurrent, Direction direction, Rows input,
+             Rows states, Arena& arena) {
+  if (input.count == 0) return;
+  const Arena::Scope scope(arena);
+  const int first = direction == Direction::kForward ? 0 : input.count - 1;
+  const int step = direction == Direction::kForward ? 1 : -1;
+  kernels.gru_sequence(
+      recurrent.matrix(),
+      {input.count, input[first], step * input.width, states[first], step * states.width,
+       arena.take<float>(recurrent.outputs()), arena.take<uint32_t>(row_room(recurrent.inputs()))});
+}
+
+Rows from_column(Rows rows, int column) { return {rows.data + column, rows.count, rows.width}; }
+
+}  // namespace
 
 GruCell::GruCell(const Weights& weights, const std::string& name, int inputs, int size)
     : kernels_(weights.kernels),
@@ -19,13 +37,8 @@ void GruCell::step(Rows inputs, Rows states, Scratch& scratch) const {
 
 void GruCell::encode(Rows inputs, Rows states, Scratch& scratch) const {
   const Arena::Scope scope(scratch.arena);
-  const Rows input = scratch.apply(input_, inputs), recurrent = scratch.arena.rows(1, input.width);
-  float* state = scratch.arena.take<float>(states.width);
-  std::fill_n(state, states.width, 0.0f);
-  for (int i = 0; i < inputs.count; state = states[i++]) {
-    recurrent_.apply(state, states.width, 1, recurrent.data, recurrent.width, scratch.linear);
-    kernels_.gru_gates(input[i], recurrent.data, state, states.width, states[i]);
-  }
+  run_gru(kernels_, recurrent_, Direction::kForward, scratch.apply(input_, inputs), states,
+          scratch.arena);
 }
 
 BidirectionalGru::BidirectionalGru(const Weights& weights, const std::string& name, int inputs,
@@ -40,23 +53,12 @@ void BidirectionalGru::encode(Rows inputs, Rows states, Scratch& scratch) const 
   encode_projected(scratch.apply(input_, inputs), states, scratch);
 }
 
+// One direction at a time, since the first-level cache may hold the weights of only one.
 void BidirectionalGru::encode_projected(Rows input, Rows states, Scratch& scratch) const {
-  const Arena::Scope scope(scratch.arena);
   const int size = forward_.inputs();
-  const Rows recurrent = scratch.arena.rows(2, 3 * size);
-  float* zeros = scratch.arena.take<float>(size);
-  std::fill_n(zeros, size, 0.0f);
-
-  // The directions share a loop, so that one's arithmetic fills the other's waits.
-  const float *left = zeros, *right = zeros;
-  for (int i = 0, j = input.count - 1; j >= 0; ++i, --j) {
-    forward_.apply(left, size, 1, recurrent[0], recurrent.width, scratch.linear);
-    backward_.apply(right, size, 1, recurrent[1], recurrent.width, scratch.linear);
-    kernels_.gru_gates(input[i], recurrent[0], left, size, states[i]);
-    kernels_.gru_gates(input[j] + 3 * size, recurrent[1], right, size, states[j] + size);
-    left = states[i];
-    right = states[j] + size;
-  }
+  run_gru(kernels_, forward_, Direction::kForward, input, states, scratch.arena);
+  run_gru(kernels_, backward_, Direction::kBackward, from_column(input, 3 * size),
+          from_column(states, size), scratch.arena);
 }
 
 }  // namespace gecor

@@ -12,7 +12,7 @@ namespace gecor {
 // Room for a layer's quantised inputs. It grows on first use and belongs to one thread.
 struct LinearScratch {
   AlignedVector<uint32_t> words;
-  std::vector<RowSummary> summaries;
+  std::vector<float> gains;
 };
 
 // y = W x + b, whatever the number type of W, which is copied and packed for the instruction set.
@@ -24,6 +24,8 @@ class Linear {
 
   int inputs() const { return inputs_; }
   int outputs() const { return outputs_; }
+  bool int8() const { return !words_.empty(); }
+  PackedMatrix matrix() const;
 
   Linear without_bias() const;
 
@@ -37,6 +39,7 @@ class Linear {
   int inputs_ = 0;
   int outputs_ = 0;
   int steps_ = 0;
+  float input_length_ = 0;
   AlignedVector<float> values_;    // Float32 weights, or else
   AlignedVector<uint32_t> words_;  // int8 weights with their scales.
   AlignedVector<float> scales_;

@@ -11,7 +11,8 @@ WordEncoder::WordEncoder(const Weights& weights, const std::string& name,
     : embedding_(embedding),
       size_(size),
       gru_(weights, name, embedding.size(), size),
-      table_(gru_.projection(), embedding.rows(),
+      table_(gru_.projection(),
+             std::min<int>(embedding.rows(), kWordTableBytes / (6 * size * sizeof(float))),
              [&](int word, float* vector) { embedding.copy(word, vector); }) {}
 
 Memory WordEncoder::encode(const int* words, int count, Scratch& scratch) const {

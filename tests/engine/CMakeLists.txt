@@ -71,19 +71,19 @@ endif()
 
 find_path(GECOR_SIMDE simde/x86/avx512.h)
 if(NOT GECOR_SIMDE)
-  message(STATUS "Not simulating AVX-512: install libsimde-dev")
+  message(STATUS "Not simulating AVX-512 and AVX-VNNI: install libsimde-dev")
   return()
 endif()
 
-# The AVX-512 sources again, without their flags, and with SIMDe in place of <immintrin.h>.
+# The AVX-512 and AVX-VNNI sources again, without their flags, and with SIMDe in place of <immintrin.h>.
 get_target_property(kernels gecor_kernels SOURCE_DIR)
-add_executable(simulated_avx512_test kernels_test.cpp linear_test.cpp
+add_executable(simulated_x86_test kernels_test.cpp linear_test.cpp
   ${kernels}/../layers/linear.cpp ${kernels}/portable.cpp
-  ${kernels}/avx512.cpp ${kernels}/avx512vnni.cpp)
-target_include_directories(simulated_avx512_test PRIVATE simde ${kernels}/..)
-target_include_directories(simulated_avx512_test SYSTEM PRIVATE ${GECOR_SIMDE})
-target_compile_definitions(simulated_avx512_test PRIVATE GECOR_SIMULATE_AVX512)
+  ${kernels}/avx512.cpp ${kernels}/avx512vnni.cpp ${kernels}/avxvnni.cpp)
+target_include_directories(simulated_x86_test PRIVATE simde ${kernels}/..)
+target_include_directories(simulated_x86_test SYSTEM PRIVATE ${GECOR_SIMDE})
+target_compile_definitions(simulated_x86_test PRIVATE GECOR_SIMULATE_X86)
 # Optimising vectors four times as wide as the registers would take minutes.
-target_compile_options(simulated_avx512_test PRIVATE -O0 -Wno-psabi)
-target_link_libraries(simulated_avx512_test PRIVATE gecor_test_main)
-add_test(NAME simulated_avx512_test COMMAND simulated_avx512_test)
+target_compile_options(simulated_x86_test PRIVATE -O0 -Wno-psabi)
+target_link_libraries(simulated_x86_test PRIVATE gecor_test_main)
+add_test(NAME simulated_x86_test COMMAND simulated_x86_test)

@@ -39,7 +39,7 @@ TEST_CASE("the variable is read at each call") {
 }
 
 TEST_CASE("a set that cannot run is an error that lists those that can") {
-  for (const std::string name : {"sse9", "avx2", "avx512vnni", "neon-dotprod"}) {
+  for (const std::string name : {"sse9", "avx2", "avxvnni", "avx512vnni", "neon-dotprod"}) {
     if (supported_names().find(name) != std::string::npos) continue;
     setenv("GECOR_ISA", name.c_str(), 1);
     for (const std::string& part : {"GECOR_ISA=" + name, supported_names()}) {

@@ -27,8 +27,8 @@ constexpr float kExtremes[] = {kNan, kInf, -kInf, kHuge, -kHuge, 1e-42f, 0.0f};
 constexpr int kSizes[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 50, 64, 65, 128, 150, 257};
 
 inline std::vector<const Kernels*> kernels_under_test() {
-#ifdef GECOR_SIMULATE_AVX512
-  return {&kPortableKernels, &kAvx512Kernels, &kAvx512VnniKernels};
+#ifdef GECOR_SIMULATE_X86
+  return {&kPortableKernels, &kAvxVnniKernels, &kAvx512Kernels, &kAvx512VnniKernels};
 #else
   return supported_kernels();
 #endif

@@ -142,6 +142,16 @@ TEST_CASE("rows are added once to each element") {
   });
 }
 
+TEST_CASE("several rows are summed in order") {
+  for_each_set_and_size([](const Kernels& kernels, int size) {
+    const Values a = random_values(size), b = random_values(size), c = random_values(size);
+    const float* rows[] = {a.data(), b.data(), c.data(), a.data()};
+    Values sum(size, kNan);
+    kernels.sum_rows(rows, 4, size, sum.data());
+    for (int i = 0; i < size; ++i) REQUIRE(sum[i] == a[i] + b[i] + c[i] + a[i]);
+  });
+}
+
 TEST_CASE("argmax finds the first of equal values") {
   for_each_set_and_size([](const Kernels& kernels, int size) {
     for (float peak : {-5.0f, 0.0f, kInf}) {

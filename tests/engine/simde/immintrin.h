@@ -1,12 +1,16 @@
-// Stands in for the compiler's header, so that the AVX-512 kernels run unchanged on any CPU.
+// Stands in for the compiler's header, so that the newer kernels run unchanged on any CPU.
 #pragma once
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-// SIMDe 0.7.4, which Debian 12 has, gets one alias wrong and lacks an intrinsic.
+// SIMDe 0.7.4, which Debian 12 has, gets one alias wrong and lacks two intrinsics.
 #undef _mm512_madd_epi16
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
+
+// The same operation as AVX-512's of this width, in another encoding.
+#undef _mm256_dpbusd_avx_epi32
+#define _mm256_dpbusd_avx_epi32 simde_mm256_dpbusd_epi32
 
 #undef _mm512_maskz_cvtepi8_epi32
 inline __m512i _mm512_maskz_cvtepi8_epi32(simde__mmask16 mask, __m128i bytes) {

@@ -1,0 +1,2 @@
+#define GECOR_DOT_PRODUCTS
+#include "kernels/avx2.cpp"
