@@ -27,9 +27,16 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
+# It trains on from the first release's weights. Left to itself, glibc returns each step's arrays to
+# the kernel, and a fifth of the time goes on page faults.
+FIRST_RELEASE := d5a3d93
 model: $(VENV)/.installed-train
 	$(if $(GECOR_DATA),,$(BIN)/gecor data fetch)
-	KERAS_BACKEND=jax $(BIN)/python -m keras_models.training.default_model --out gecor_infer/default.gguf
+	mkdir -p runs
+	git show $(FIRST_RELEASE):gecor_infer/default.gguf >runs/first-release.gguf
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_ARENA_MAX=1 KERAS_BACKEND=jax \
+		$(BIN)/python -m keras_models.training.default_model \
+		--start runs/first-release.gguf --out gecor_infer/default.gguf
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks

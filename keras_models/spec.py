@@ -58,6 +58,9 @@ class Calibration(NamedTuple):
     changed_intercept: float = 0.0
     unchanged_slope: float = 1.0
     unchanged_intercept: float = 0.0
+    asking_slope: float = 0.0
+    """For no change to a question that follows other turns. 0 leaves that to the line above."""
+    asking_intercept: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@
 #include "resolve/batch.h"
 #include "text/cues.h"
 #include "text/features.h"
+#include "text/lexicon.h"
 
 namespace py = pybind11;
 
@@ -156,6 +157,15 @@ py::list search(const Model& model, py::handle utterance, py::handle history, in
   return hypotheses;
 }
 
+std::vector<float> needs(const Model& model, py::handle utterance, py::handle history) {
+  PythonInput input;
+  Request request;
+  input.read(utterance, history, model.limits.turns, request);
+  Workspace own;
+  if (!model.network->scores_needs() || !own.search(model, request, {1, 0, 0, true})) return {};
+  return own.needs();
+}
+
 py::list respond(const Responder& responder, const std::vector<py::str>& texts, bool every_turn) {
   PythonInput input;
   std::vector<std::string_view> turns;
@@ -250,7 +260,8 @@ PYBIND11_MODULE(_engine, module) {
       .def("describe", describe)
       .def("resolve", resolve)
       .def("resolve_batch", resolve_many)
-      .def("search", search);
+      .def("search", search)
+      .def("needs", needs);
   bind_model<Responder>(module, "Responder").def("respond", respond);
   bind_dialogue_model(module);
   module.def("check_model_size", check_model_size);
@@ -259,6 +270,12 @@ PYBIND11_MODULE(_engine, module) {
   module.def("read_window", read_window);
   module.def("feature_rows", feature_rows);
   module.def("cue_rows", cue_rows);
+  module.def("asks", [](const py::str& text) {
+    PythonInput input;
+    std::vector<Token> tokens;
+    tokenize(input.text(text), SIZE_MAX, tokens);
+    return !tokens.empty() && asks(tokens.front(), tokens.back());
+  });
   module.def("instruction_sets", [] {
     std::vector<std::string> names;
     for (const Kernels* kernels : supported_kernels()) names.push_back(kernels->name);

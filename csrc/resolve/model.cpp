@@ -26,6 +26,10 @@ Calibration read_calibration(const Gguf& file, const std::string& name) {
           file.real("gecor.calibration." + name + "_intercept", -100, 100)};
 }
 
+bool has_asking_line(const Gguf& file) {
+  return file.has("gecor.calibration.asking_slope") && read_calibration(file, "asking").slope > 0;
+}
+
 // A vocabulary starts with its commonest words.
 bool knows_english(const Vocabulary& vocabulary) {
   constexpr int kCommonest = 200;
@@ -65,6 +69,7 @@ Model::Model(ModelFile loaded)
       english(file.string("gecor.architecture") == "span" && knows_english(vocabulary)),
       when_changed(read_calibration(file, "changed")),
       when_unchanged(read_calibration(file, "unchanged")),
+      when_asking(read_calibration(file, has_asking_line(file) ? "asking" : "unchanged")),
       network(load_network({file, kernels}, vocabulary)) {}
 
 }  // namespace gecor

@@ -42,6 +42,7 @@ class Model {
       keep_bar;        // A turn gains no words if that is so likely. 0 takes the likeliest answer.
   const bool english;  // and a span model, which the whole guard suits
   const Calibration when_changed, when_unchanged;
+  const Calibration when_asking;  // for no change to a question that follows other turns
   const std::unique_ptr<const Network> network;
 };
 

@@ -5,6 +5,7 @@
 
 #include "errors.h"
 #include "text/brackets.h"
+#include "text/lexicon.h"
 
 namespace gecor {
 namespace {
@@ -149,11 +150,12 @@ void Workspace::resolve_window(const Model& model, const Options& options, Resul
   gather_answers(model, options);
   rank_answers(model);
 
+  const int start = window_.utterance_start();
+  const bool asking = start > 0 && asks(window_[start], window_[window_.end_marker() - 1]);
+  const Calibration& when_kept = asking ? model.when_asking : model.when_unchanged;
   const auto confidence = [&](const Answer& answer) {
-    return answer.hypothesis
-               ? calibrated(answer.edits.empty() ? model.when_unchanged : model.when_changed,
-                            answer.probability)
-               : 0;
+    if (!answer.hypothesis) return 0.0f;
+    return calibrated(answer.edits.empty() ? when_kept : model.when_changed, answer.probability);
   };
   const Answer& best = answers_[ranking_[0]];
   result.confidence = confidence(best);

@@ -39,6 +39,8 @@ class Workspace {
 
   // The network's search of a turn in one piece, or null if the utterance is too long for that.
   BeamSearch* search(const Model& model, const Request& request, const Options& options);
+  // After a search for terms, by a network that scores needs: one for each token of the window.
+  std::vector<float> needs() const { return {needs_, needs_ + window_.size()}; }
 
  private:
   struct Answer : Rewrite {

@@ -36,6 +36,12 @@ void Query::add_utterance(const Window& window, const Guard& guard) {
   for (int i = 0; i < window.speech().size(); ++i) {
     if (!guard.disfluent(i)) add(window[window.utterance_start() + i], 1);
   }
+  if (!entries_.empty() || window.utterance_start() > 0) return;
+  for (int i = 0; i < window.end_marker(); ++i) {  // "The Who" has no other words to search for.
+    const Token& token = window[i];
+    if (token.punctuation() || guard.disfluent(i)) continue;
+    entries_.push_back({token.key, token.text, 1, entries_.size()});
+  }
 }
 
 void Query::count_answer(const Window& window, const std::vector<OutputWord>& words,

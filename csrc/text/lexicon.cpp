@@ -88,6 +88,11 @@ bool listed(uint64_t key, std::string_view words) {
   return any_word(words, [&](uint64_t other) { return other == key; });
 }
 
+bool asks(const Token& first, const Token& last) {
+  return last.text == "?" || word_classes(first.key) & kQuestionWord ||
+         listed(first.key, "is are was were does did tell describe explain compare list give");
+}
+
 uint64_t stem_key(const Token& token) {
   const std::string_view text = token.text;
   const bool plural = text.size() > 3 && (text.back() | 0x20) == 's';

@@ -44,6 +44,9 @@ inline bool is_content(const Token& token) {
   return !token.punctuation() && !(word_classes(token.key) & kFunctionWord);
 }
 
+// Whether a turn that starts and ends so asks for information.
+bool asks(const Token& first, const Token& last);
+
 // A key that a word shares with its plural.
 uint64_t stem_key(const Token& token);
 

@@ -49,6 +49,9 @@ KNOWN_SETS = {
         "Requests to a voice assistant", "CC BY-NC 4.0", plain.mudoco, ("validation",)
     ),
     "cast": KnownSet("Conversational search (TREC CAsT 2019)", "MIT", plain.cast, ("validation",)),
+    "ikat": KnownSet(
+        "Advice with long replies (TREC iKAT 2023)", "MIT", plain.ikat, ("validation",)
+    ),
     "babi-plus": KnownSet("Disfluent restaurant bookings", "none stated", babi.read_plus),
     "rewrite-zh": KnownSet("Chinese chat", "none stated", plain.rewrite_zh),
 }

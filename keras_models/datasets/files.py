@@ -23,6 +23,7 @@ FOLDERS = {
     "cast": ("cast",),
     "cqr": ("cqr",),
     "disfl-qa": ("disfl_qa",),
+    "ikat": ("ikat",),
     "mudoco": ("mudoco_qr",),
     "rewrite-zh": ("rewrite_zh",),
     "sgd": ("sgd",),

@@ -11,3 +11,11 @@ FUNCTION_WORDS = tuple(
 """Surface forms, as they are written."""
 
 LOWER_FUNCTION_WORDS = frozenset(word.lower() for word in FUNCTION_WORDS)
+
+STOP_WORDS = LOWER_FUNCTION_WORDS.union(
+    """
+    s t it its he him his she her they them their we our your this these those here then so if not
+    no some any more could
+    """.split()
+)
+"""What says nothing of a turn's subject."""

@@ -76,3 +76,20 @@ def qrecc() -> list[Example]:
 def followup() -> list[Example]:
     rows = (line.split("\t") for line in read_lines("followup/train.tsv"))
     return [Example((Turn(USER, r[0]),), r[1], r[2], f"followup/{i}") for i, r in enumerate(rows)]
+
+
+def ikat(split: str) -> list[Example]:
+    """Without the turns whose rewrite draws on the user's profile, which no history shows."""
+    result = []
+    for part in ("train", "test"):
+        for topic in read_json(f"ikat/2023_{part}_topics.json"):
+            history: tuple[Turn, ...] = ()
+            for turn in topic["turns"]:
+                said, meant, reply = (
+                    (turn.get(key) or "").strip()
+                    for key in ("utterance", "resolved_utterance", "response")
+                )
+                if said and meant and not turn.get("ptkb_provenance"):
+                    result.append(Example(history, said, meant, f"ikat/{topic['number']}"))
+                history += (Turn(USER, said), Turn(ASSISTANT, reply))
+    return result

@@ -22,6 +22,7 @@ METRIC_NAMES = {
     "precision": "Word precision",
     "recall": "Word recall",
     "resolution_f1": "Resolution F1",
+    "restored": "Restored words (F1)",
     "false_edits": "False edits (lower is better)",
 }
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sacrebleu.metrics import BLEU
 
 from keras_models.datasets.example import Example
+from keras_models.datasets.function_words import STOP_WORDS
 from keras_models.datasets.words import tokens
 
 
@@ -29,6 +30,8 @@ class ResolutionScores:
     recall: float | None
     resolution_f1: float | None
     """F1 without the words of the conversation's utterances."""
+    restored: float | None
+    """F1 of the content words that each output adds to its turn, against those of its reference."""
     false_edits: float | None
     """Complete turns that were changed into no reference."""
 
@@ -61,6 +64,13 @@ class ScoredTurn(NamedTuple):
     def nearest_reference(self) -> list[str]:
         return min(self.references, key=lambda words: len(set(words) ^ set(self.output)))
 
+    def added(self, rewrite: list[str]) -> set[str]:
+        return _stems(rewrite) - _stems(self.utterance)
+
+
+def _stems(words: list[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words if word.isalnum() and word not in STOP_WORDS}
+
 
 def score(examples: Sequence[Example], outputs: Sequence[str]) -> ResolutionScores:
     return score_tokens([ScoredTurn.of(*pair) for pair in zip(examples, outputs, strict=True)])
@@ -89,6 +99,7 @@ def score_tokens(turns: Sequence[ScoredTurn]) -> ResolutionScores:
         precision=precision,
         recall=recall,
         resolution_f1=resolution_f1,
+        restored=overlap((t.added(t.output), t.added(t.nearest_reference)) for t in turns)[0],
         false_edits=percent(sum(not turn.right for turn in complete), len(complete)),
     )
 

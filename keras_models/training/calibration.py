@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from gecor_infer import _engine
 from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.metrics.evaluation import Evaluation, run_model
@@ -23,14 +24,22 @@ def calibrate(
 ) -> ModelSpec:
     """Platt scaling, with one line for answers that change the turn and one for the rest.
 
-    Each of the spec's own lines counts as `prior` answers.
+    A model may have a third, for follow-up questions that it leaves alone: whether one stands on
+    its own is where labels differ most. Each of the spec's own lines counts as `prior` answers.
     """
+    old = spec.calibration
     raw = to_bytes(replace(spec, calibration=Calibration()), tensors, int8=True)
     outcomes = run_model(raw, examples, min_confidence=0)
     answered = outcomes.confidence > 0
-    changed = _fit(outcomes, answered & outcomes.changed, prior, *spec.calibration[:2])
-    unchanged = _fit(outcomes, answered & ~outcomes.changed, prior, *spec.calibration[2:])
-    return replace(spec, calibration=Calibration(*changed, *unchanged))
+    kept = answered & ~outcomes.changed
+    asking = np.array([bool(e.history) and _engine.asks(e.utterance) for e in examples], bool)
+    asking &= old.asking_slope > 0
+    lines = [
+        *_fit(outcomes, answered & outcomes.changed, prior, *old[:2]),
+        *_fit(outcomes, kept & ~asking, prior, *old[2:4]),
+        *(_fit(outcomes, kept & asking, prior, *old[4:]) if old.asking_slope else ()),
+    ]
+    return replace(spec, calibration=Calibration(*lines))
 
 
 def with_threshold(spec: ModelSpec, tensors: Tensors, examples: Sequence[Example]) -> ModelSpec:

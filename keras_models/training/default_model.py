@@ -31,7 +31,15 @@ DECODING = Decoding(beam=4, max_steps=10, length_penalty=0, min_confidence=0.0, 
 
 # Every batch is padded to the most steps, and under 1% of rewrites need more than these.
 _TRAINING_STEPS = 7
-_CALIBRATED_ON = {"chat": None, "follow-ups": None, "conversations": None, "dictation": None}
+
+_CALIBRATED_ON = {
+    "chat": None,
+    "follow-ups": None,
+    "canard": None,
+    "camrest": None,
+    "dictation": None,
+}
+"""How many held-out turns of a source count, where that is not 200. Real turns count in full."""
 
 
 def grown(spec: ModelSpec) -> ModelSpec:
@@ -41,7 +49,7 @@ def grown(spec: ModelSpec) -> ModelSpec:
         size=size,
         window=WINDOW,
         decoding=DECODING,
-        calibration=Calibration(),
+        calibration=Calibration(asking_slope=1),
         credits=bundled_credits(),
     )
 
@@ -102,7 +110,7 @@ def train(start: Path, folder: Path, out: Path, schedule: recipes.Schedule) -> N
             network, schedule, Epochs(shards.batches, SHARD_EXAMPLES), validate, checkpoint
         )
 
-    examples = [e for name, part in held_out.items() for e in part[: _CALIBRATED_ON.get(name, 150)]]
+    examples = [e for name, part in held_out.items() for e in part[: _CALIBRATED_ON.get(name, 200)]]
     spec = calibrate(spec, tensors, examples)
     check_parity(spec, tensors, examples[::50])
     for path, int8 in (folder / "float32.gguf", False), (out, True):

@@ -1,16 +1,12 @@
 """Pretrained word vectors."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from gecor_infer import _engine
 from keras_models.datasets.errors import DataError
-
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-_MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def read_glove(path: Path, vocabulary: Sequence[str]) -> np.ndarray:
@@ -44,19 +40,3 @@ def _numbers(fields: list[str], size: int, place: str) -> np.ndarray:
     if not size or len(vector) != size or not np.isfinite(vector).all():
         raise DataError(f"{place}: expected a word and its numbers, with spaces between them")
     return vector
-
-
-def minilm_vectors(size: int) -> dict[str, np.ndarray]:
-    """Principal components of MiniLM's input embeddings, for its whole words, commonest first."""
-    from huggingface_hub import hf_hub_download
-    from safetensors.numpy import load_file
-
-    download = partial(hf_hub_download, MINILM, revision=_MINILM_REVISION)
-    pieces = Path(download("vocab.txt")).read_text("utf-8").split("\n")
-    table = load_file(download("model.safetensors"))
-    rows = [i for i, p in enumerate(pieces) if p.isascii() and _engine.tokenize(p) == [p]]
-    vectors = table["embeddings.word_embeddings.weight"][rows]
-    vectors -= vectors.mean(0)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    _, axes = np.linalg.eigh(vectors.T @ vectors)
-    return dict(zip((pieces[i] for i in rows), vectors @ axes[:, -size:], strict=True))

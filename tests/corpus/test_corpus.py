@@ -58,18 +58,28 @@ def test_only_openings_that_stay_complete_follow_other_talk(opening, moves):
     assert grafted(Example((), opening, opening), history).history == (history if moves else ())
 
 
-def test_the_mix_is_derivable_and_half_complete(corpus):
+def test_the_mix_is_derivable_and_two_fifths_complete(corpus):
     drawn = corpus.draw(5000, 0)
     assert_derivable(drawn)
-    assert 0.42 < sum(e.utterance == e.rewrite for e in drawn) / len(drawn) < 0.58
+    assert 0.33 < sum(e.utterance == e.rewrite for e in drawn) / len(drawn) < 0.48
     sources = {example.conversation.partition("/")[0] for example in drawn}
-    assert sources >= {"sgd", "canard", "camrest", "disfl-qa", "babi", "cqr"}
+    assert sources >= {
+        "sgd",
+        "canard",
+        "camrest",
+        "disfl-qa",
+        "babi",
+        "cqr",
+        "doqa",
+        "qrecc",
+        "prose",
+    }
 
 
 def test_validation_conversations_are_never_drawn(corpus):
     drawn = {example.conversation for example in corpus.draw(10000, 1)}
     sets = validation(0)
-    assert list(sets) == ["scripts", "camrest", "canard", "disfl-qa"]
+    assert {"chat", "follow-ups", "conversations", "scripts", "canard"} <= set(sets)
     for examples in sets.values():
         # Turns that fit anywhere are held out one by one, not by block.
         names = {e.conversation for e in examples if not e.conversation.startswith("anywhere_")}

@@ -177,6 +177,9 @@ std::string spelled_out(const gecor_result& result) {
   for (size_t i = 0; i < result.alternative_count; ++i) {
     all << '|' << view(result.alternatives[i].text) << result.alternatives[i].confidence;
   }
+  for (size_t i = 0; i < result.term_count; ++i) {
+    all << '|' << view(result.terms[i].text) << result.terms[i].weight;
+  }
   return all.str();
 }
 

@@ -97,6 +97,40 @@ TEST_CASE("a doubtful answer is withheld and comes first among the alternatives"
   REQUIRE(view(result.alternatives[0].text) == "How tall is the Shard?");
 }
 
+TEST_CASE("terms are given on request, and only limits the edits") {
+  Call call;
+  REQUIRE(call.run() == GECOR_OK);
+  REQUIRE(call.result->term_count == 0);
+  call.options.terms = 1;
+  REQUIRE(call.run() == GECOR_OK);
+  REQUIRE(call.result->term_count >= 2);
+  REQUIRE(view(call.result->terms[0].text) == "tall");
+  REQUIRE(call.result->terms[0].weight == 1);
+  REQUIRE(view(call.result->terms[1].text) == "Shard");
+  call.options.only = GECOR_ONLY_DISFLUENCIES;
+  REQUIRE(call.run() == GECOR_OK);
+  REQUIRE(view(call.result->text).find("Shard") == std::string_view::npos);
+  call.options.only = 3;
+  call.check_refused("only must be");
+}
+
+TEST_CASE("options from a program that was compiled before terms and only still work") {
+  struct Earlier {
+    size_t size;
+    int beam, alternatives;
+    float min_confidence;
+  };
+  Call call;
+  call.options.only = -1;  // It lies past the earlier struct's end, or in its padding.
+  REQUIRE(gecor_options_init(call.model.get(), &call.options, sizeof(Earlier), nullptr) ==
+          GECOR_OK);
+  REQUIRE(call.options.only == -1);
+  call.options.terms = 1;
+  REQUIRE(call.run() == GECOR_OK);
+  REQUIRE(view(call.result->text) == "How tall is the Shard?");
+  REQUIRE(call.result->term_count == 0);
+}
+
 TEST_CASE("a long utterance is skipped and a huge one is refused unread") {
   Call call;
   REQUIRE(resolve(call.model, call.workspace, {std::string(1 << 20, ','), {}}).skipped ==

@@ -16,6 +16,7 @@ from keras_models.datasets.example import Example, alternating
 from keras_models.export import parity
 from keras_models.export.model_file import quantise, read_model, to_bytes
 from keras_models.layers.gru import BidirectionalGru
+from keras_models.models import build_network
 from keras_models.spec import Calibration, Decoding, Sizes, WindowLimits
 
 _LONG = alternating([f"{e.utterance}\n- Zorb {i}" for i, e in enumerate(EXAMPLES[:40])])
@@ -34,6 +35,9 @@ def weights(architecture, kind):
         return spec, tensors
     # Wider than several vectors, and unsure of everything, so that no error hides in a softmax.
     size = Sizes(embedding=37, encoder=35, decoder=67, layers=2, affix_buckets=11)
+    if architecture == "span":
+        size = size._replace(cues=_engine.cue_rows(), terms=1)
+        spec = replace(spec, window=spec.window._replace(selective=1))
     decoding = spec.decoding._replace(max_steps=6)
     spec = replace(spec, size=size, decoding=decoding, vocabulary=spec.vocabulary[:21])
     return spec, random_tensors(spec)
@@ -65,6 +69,21 @@ def test_every_instruction_set_scores_answers_as_keras_does(architecture, kind, 
         assert sum(len(actions) > 2 for _, actions in scores) >= len(TURNS)
         expected = [in_keras[answer] for answer in scores]
         np.testing.assert_allclose(list(scores.values()), expected, 0, 1e-4, err_msg=name)
+
+
+def test_the_engine_scores_search_terms_as_keras_does():
+    spec, tensors = weights("span", "random")
+    engine = _engine.Model.from_bytes(to_bytes(spec, tensors))
+    network = build_network(spec)
+    network.assign(tensors)
+    for turn in TURNS[:3]:
+        window = read_window(turn.utterance, turn.history, spec)
+        row = codec_for(spec).replay(window, [(window.utterance_start, len(window.words) - 1)])
+        memory = network.encode(
+            {name: keras.ops.convert_to_tensor(a[None]) for name, a in row.items()}
+        )
+        expected = keras.ops.convert_to_numpy(keras.ops.sigmoid(network.term_scores(memory)))[0]
+        np.testing.assert_allclose(engine.needs(turn.utterance, turn.history), expected, 0, 1e-5)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

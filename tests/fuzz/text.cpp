@@ -5,6 +5,8 @@
 #include "api/c_result.h"
 #include "c_api.h"
 #include "targets.h"
+#include "text/brackets.h"
+#include "text/cues.h"
 #include "text/features.h"
 
 using namespace c_api;
@@ -55,16 +57,26 @@ void render_at_random(const Conversation& conversation, unsigned seed) {
     for (int row : rows) REQUIRE(row < gecor::feature_rows(7));
   }
 
+  std::vector<gecor::Cues> cues(window.size());
+  gecor::extract_cues(window, cues.data());
+  for (const gecor::Cues& rows : cues) {
+    for (int row : rows) REQUIRE(row < gecor::cue_rows());
+  }
+
   constexpr std::string_view kGenerated[] = {"the", ",", "?", "'s", "I", "é", "", " a b ", "中"};
   std::vector<gecor::OutputWord> words;
   for (int spans = below(7); spans > 0; --spans) {
     if (below(4) == 0) {
       words.push_back({gecor::OutputWord::kGenerated, kGenerated[below(std::size(kGenerated))]});
     }
-    const int start = below(3) == 0 ? window.utterance_start() : below(window.end_marker());
+    const int start = below(2) == 0
+                          ? window.utterance_start() + below(window.speech().size()) * below(2)
+                          : below(window.end_marker());
     const int end = std::min(start + 1 + below(8), window.end_marker());
     for (int i = start; i < end; ++i) words.push_back({i, window[i].text});
   }
+  gecor::close_brackets(window, words);
+  if (below(2)) gecor::Guard().review(window, {below(4) > 0, below(4) == 0}, 0.9, words);
   gecor::Result result;
   gecor::Renderer().render(window, words, gecor::Vocabulary({"the", "a", "what"}), result);
   check_promises(conversation, gecor::CResult().assign(result));
@@ -83,6 +95,8 @@ void fuzz_text(std::string_view input) {
   options.beam = 1 + settings % 4;
   options.alternatives = settings / 4 % 3;
   options.min_confidence = settings >= 240 ? 0.5f : 0;
+  options.terms = settings / 12 % 2;
+  options.only = settings / 24 % 3;
   // What a workspace did before must leave no trace.
   static const Workspace used = new_workspace();
   const std::string answer = spelled_out(resolve(model, used, conversation, &options));

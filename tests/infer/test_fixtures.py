@@ -43,6 +43,15 @@ def test_a_saved_model_loads_back_into_keras(architecture):
     )
 
 
+def test_a_span_model_of_version_2_answers_as_recorded():
+    resolver = gecor_infer.load(FIXTURES / "v2/span.gguf")
+    for turn in json.loads((FIXTURES / "v2/span.json").read_text("utf-8")):
+        answer = resolver.resolve(turn["utterance"], turn["history"], terms=True)
+        assert answer.text == turn["answer"]["text"]
+        assert answer.confidence == pytest.approx(turn["answer"]["confidence"], abs=1e-3)
+        assert answer.terms[0].text == turn["answer"]["terms"][0]["text"]
+
+
 def test_a_saved_checkpoint_resumes(tmp_path, caplog):
     shutil.copy(FIXTURES / "v1/training.checkpoint", tmp_path)
     network, *run = checkpointed_run(FIXTURES / "v1", tmp_path / "training")

@@ -44,6 +44,10 @@ WHOLE = [
     "+44 20 7946 0958",
     "report_v2.final.pdf",
     "~/src/main.rs",
+    "report%20v2.pdf",
+    "example.org/a?b=1",
+    "+1 (415) 555-0132",
+    "g++-12",
     "`git commit -m 'a, b'`",
     "O’Neil-Ødegård",
     "McDonald",
@@ -125,8 +129,18 @@ def test_a_character_keeps_its_marks(unit):
 
 
 @each_model
+def test_the_edits_of_a_turn_in_pieces_give_its_text(name):
+    utterance = "  Um, how tall is it? What is the Shard,  uh, I mean\n東京? " * 100
+    result = resolver_named(name).resolve(
+        utterance, ["What is the Shard?", "A tower."], min_confidence=0
+    )
+    assert result.skipped is None
+    assert apply(result.edits, utterance) == result.text
+
+
+@each_model
 def test_an_utterance_too_long_for_the_model_comes_back_whole(name):
-    utterance = "How tall is it? " * 200
+    utterance = "How tall is it? " * 400 + "Why"
     result = resolver_named(name).resolve(utterance, ["What is the Shard?", "A skyscraper."])
     assert result == gecor_infer.Result(utterance, False, 0, [], [], "too_long")
 

@@ -108,3 +108,15 @@ def test_only_the_bundled_models_descendants_rehearse_its_corpus():
     grown = replace(spec, function_words=(*spec.function_words, "whence"))
     assert len(fine_tuning.Rehearsal(grown, 30).draw(Random(0))) == 30
     assert fine_tuning.Rehearsal(replace(spec, function_words=("的",)), 30).draw(Random(0)) == []
+
+
+def test_the_built_in_check_shows_complete_turns_that_are_newly_spoiled():
+    good = Path(BUNDLED_MODEL).read_bytes()
+    spec, tensors = read_model(Path(BUNDLED_MODEL))
+    eager = to_bytes(replace(spec, decoding=spec.decoding._replace(keep_bar=1)), tensors, int8=True)
+    summary, *shown = fine_tuning.losses(good, eager)
+    total, after, before, new = map(int, re.findall(r"\d+", summary))
+    assert total > 500
+    assert after >= new > before
+    assert len(shown) == 3
+    assert fine_tuning.losses(good, good)[0].endswith("0 are new.")
