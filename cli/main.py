@@ -15,6 +15,7 @@ from .terminal import printable
 COMMANDS = {
     "resolve": "Rewrite a turn, or a file of turns.",
     "chat": "Type turns, and see each edit and where it came from.",
+    "serve": "Answer requests over HTTP.",
     "explain": "Draw what the model attended to and copied.",
     "evaluate": "Score a model against known rewrites.",
     "train": "Fine-tune a model on your turns, or train a new one.",
@@ -24,7 +25,7 @@ COMMANDS = {
 }
 """Each is the command of that name in the module of that name, imported only when it is run."""
 
-_EXTRAS = {"evaluate": "evaluate", "data": "evaluate"}
+_EXTRAS = {"evaluate": "evaluate", "data": "evaluate", "serve": "serve"}
 """The extra that a command needs, where that is not "train"."""
 
 _INTERRUPTED = 130

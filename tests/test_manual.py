@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 FORMATS = ROOT / "docs/data-formats.md"
 
-# These take minutes, a network or a trained agent, so only their options are checked here.
-SLOW = re.compile(r"gecor (train|reproduce|data fetch)|.*agent\.gguf")
+# These take minutes, a port, a network or a trained agent, so only their options are checked here.
+SLOW = re.compile(r"gecor (train|reproduce|serve|data fetch)|.*agent\.gguf")
 
 
 def blocks(page, language):

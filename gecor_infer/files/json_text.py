@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
+from ..errors import InputError
 from .columns import COLUMNS
 from .lines import BYTE_ORDER_MARK, Line
 from .request import Answer, Answered, LineError
@@ -50,6 +51,15 @@ class _ShallowDecoder(json.JSONDecoder):
 
 
 _DECODER = _ShallowDecoder(parse_constant=_finite, parse_float=_finite)
+
+
+def decode_json(text: str) -> Any:
+    """The one value of a text, such as the body of a request to the server."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise InputError(f"line {line}: " * (line > 1) + _syntax_error(error)) from None
 
 
 def line_value(line: Line) -> Value:

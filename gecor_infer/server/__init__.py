@@ -1,0 +1,1 @@
+"""The HTTP server behind `gecor serve`. docs/server.md describes it."""
