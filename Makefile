@@ -9,11 +9,12 @@ export PATH := $(BIN):$(PATH)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 
 ENGINE := pyproject.toml CMakeLists.txt $(shell find csrc -type f)
-CXX_FILES = $(shell find benchmarks csrc examples tests -name '*.c' -o -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find benchmarks csrc examples tests web -name '*.c' -o -name '*.cpp' -o -name '*.h')
+WEB_TESTS := OFF
 CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
 ADDRESS := -DGECOR_SANITIZE=address,undefined
 
-.PHONY: demo test lint model bench test-engine test-sanitizers test-arm fuzz
+.PHONY: demo test lint model bench test-engine test-sanitizers test-arm test-web fuzz web
 
 demo: $(VENV)/.installed
 	$(BIN)/gecor resolve "How tall is it?" -c "What is the Shard?" -c "A skyscraper in London."
@@ -44,6 +45,13 @@ bench: $(VENV)/.installed-bench
 	cmake --build build/bench --target kernel_benchmark >/dev/null
 	build/bench/kernel_benchmark
 
+# The page in build/web, and the npm package in build/web/gecor. Needs Emscripten and CMake.
+web:
+	emcmake cmake -S . -B build/wasm -DGECOR_BUILD_TESTS=$(WEB_TESTS) $(CMAKE_OPTIONS)
+	cmake --build build/wasm --target gecor_wasm
+	rm -rf build/web
+	cmake --install build/wasm --component web --prefix build/web >/dev/null
+
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
@@ -63,7 +71,7 @@ build/doctest/found:
 		{ $(APT) update && $(APT) download doctest-dev && dpkg -x doctest-dev*.deb .; }
 	@touch $@
 
-bench test-engine test-sanitizers test-arm fuzz: build/doctest/found
+bench test-engine test-sanitizers test-arm test-web fuzz: build/doctest/found
 
 # Builds the engine's tests in build/$(1) with the CMake options $(2), and runs them, or only test $(3).
 define engine_tests
@@ -83,6 +91,13 @@ test-sanitizers:
 # Needs g++-aarch64-linux-gnu and qemu-user.
 test-arm:
 	$(call engine_tests,arm,-DCMAKE_TOOLCHAIN_FILE=$(abspath cmake/aarch64-qemu.cmake))
+
+# Needs emscripten, nodejs, npm, node-typescript and chromium.
+test-web: WEB_TESTS := ON
+test-web: $(VENV)/.installed-dev web
+	cmake --build build/wasm --target kernels_test
+	node build/wasm/tests/engine/kernels_test.js
+	GECOR_WEB=build/web $(BIN)/pytest tests/web
 
 # An input that fails is left in tests/fuzz/inputs, where the engine's tests replay it.
 fuzz:

@@ -42,7 +42,12 @@ bool has_dot_products() {
 }  // namespace
 
 std::vector<const Kernels*> supported_kernels() {
+#if defined(__wasm_simd128__)
+  // The module loads only where there is SIMD128, so a page need not download the portable set.
+  std::vector<const Kernels*> sets{&kSimd128Kernels};
+#else
   std::vector<const Kernels*> sets{&kPortableKernels};
+#endif
 #if defined(__x86_64__)
   __builtin_cpu_init();  // A caller's static initialiser may get here before the runtime's has run.
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
@@ -56,8 +61,6 @@ std::vector<const Kernels*> supported_kernels() {
 #elif defined(__aarch64__)
   sets.push_back(&kNeonKernels);
   if (has_dot_products()) sets.push_back(&kNeonDotprodKernels);
-#elif defined(__wasm_simd128__)
-  sets.push_back(&kSimd128Kernels);
 #endif
   return sets;
 }

@@ -18,7 +18,11 @@ std::string supported_names() {
 
 TEST_CASE("the supported sets are those of the cpu") {
   INFO(supported_names());
+#ifdef __wasm__
+  REQUIRE(supported_names() == "simd128");
+#else
   REQUIRE(supported_kernels().front()->name == std::string("portable"));
+#endif
   if (const char* expected = std::getenv("GECOR_EXPECTED_SETS")) {
     REQUIRE(supported_names() == expected);
   }
