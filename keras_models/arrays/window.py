@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gecor_infer import _engine
-from keras_models.datasets.example import Turn
+from gecor_infer.messages import Message
 from keras_models.spec import ModelSpec
 
 FEATURES = 5
@@ -28,7 +28,7 @@ class Window(NamedTuple):
     """(tokens, CUES): rows of its table of cues. The first is 0 but for content words."""
 
 
-def read_window(utterance: str, history: Sequence[Turn], spec: ModelSpec) -> Window | None:
+def read_window(utterance: str, history: Sequence[Message], spec: ModelSpec) -> Window | None:
     """None if the utterance is too long."""
     raw = _engine.read_window(utterance, history, spec.window, spec.size.affix_buckets)
     if raw is None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from gecor_infer.messages import USER
 from keras_models.corpus.casing import lower_opening, upper_opening
 from keras_models.corpus.slips import (
     DETERMINERS,
@@ -20,7 +21,7 @@ from keras_models.corpus.slips import (
     guessed_slips,
     slot_slips,
 )
-from keras_models.datasets.example import USER, Example, Slot
+from keras_models.datasets.example import Example, Slot
 
 
 class Label(StrEnum):

@@ -11,10 +11,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.casing import upper_opening
 from keras_models.corpus.script import Cast, Script, choose, read_scripts
 from keras_models.corpus.sentence import SLOT, Sentence
-from keras_models.datasets.example import ASSISTANT, USER, Example, Slot, Turn
+from keras_models.datasets.example import Example, Slot
 
 FOLDER = Path(__file__).parent / "kinds"
 
@@ -70,7 +71,7 @@ class _Conversation:
         self.examples: list[Example] = []
         self._kinds = kinds
         self._rng = rng
-        self._history: list[Turn] = []
+        self._history: list[Message] = []
         self._topic = self._new_topic(rng.choice(kinds))
         self._bystander: Topic | None = None
         """Someone whom the last exchange named, and whose pronoun is not the topic's."""
@@ -135,7 +136,7 @@ class _Conversation:
         offers = list({t.name: t for t in (self._new_topic(kind) for _ in range(count))}.values())
         request = self._wording("<request>", self._value("plural"))
         self._user(request, request)
-        self._history.append(Turn(ASSISTANT, self._listing([offer.name for offer in offers])))
+        self._history.append(Message(ASSISTANT, self._listing([offer.name for offer in offers])))
         place = rng.randrange(len(offers))
         self._topic = offers[place]
         sentence, reply = self._sentence(about_topic=True)
@@ -151,7 +152,7 @@ class _Conversation:
             return
         verb, rest, question = self._fill("<news>;<news:2>;<news:3>").split(";")
         news = self._wording("<telling>", f"{self._as_heard(self._topic.name)} {verb} {rest}")
-        self._history[-1] = Turn(ASSISTANT, news)
+        self._history[-1] = Message(ASSISTANT, news)
         self._aside(f"{question}?", f"{question} {verb} {self._topic.name} {rest}?", "<shrug>")
 
     def narrow_down(self) -> None:
@@ -186,7 +187,7 @@ class _Conversation:
     def _aside(self, said: str, meant: str, reply: str) -> None:
         """An exchange that "what about" cannot repeat."""
         self._user(said, meant)
-        self._history.append(Turn(ASSISTANT, self._wording(reply)))
+        self._history.append(Message(ASSISTANT, self._wording(reply)))
         self._last = self._bystander = None
 
     def _say_in_full(self) -> None:
@@ -207,7 +208,7 @@ class _Conversation:
             preposition, _ = sentence.phrase(slot)
             names = (f"asking_{preposition}_{slot}".rstrip("2"), f"asking_{slot}".rstrip("2"))
             question = next(name for name in names if name in self._topic.kind.lists)
-            self._history.append(Turn(ASSISTANT, self._value(question)))
+            self._history.append(Message(ASSISTANT, self._value(question)))
             answer = sentence.fragment(slot, self._rng, 0.3)
             self._user(self._wording("<answering>", answer), sentence.text(), sentence)
 
@@ -216,7 +217,7 @@ class _Conversation:
         }
         heard = {"x": self._as_heard(self._topic.name)}
         answered = Sentence(reply, {**sentence.values, **own, **heard}, sentence.pronoun)
-        self._history.append(Turn(ASSISTANT, answered.text()))
+        self._history.append(Message(ASSISTANT, answered.text()))
         self._last = sentence, reply
         self._bystander = self._bystander_among(answered.values)
 
@@ -228,7 +229,7 @@ class _Conversation:
         )
         name = f"frames/{self._topic.kind.name}"
         self.examples.append(Example(tuple(self._history), said, meant, name, slots))
-        self._history.append(Turn(USER, said))
+        self._history.append(Message(USER, said))
 
     def _sentence(self, about_topic: bool) -> tuple[Sentence, str]:
         """A frame of the topic's kind, filled, and the frame of its reply."""

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 
+from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.labels import added_words, has_loose_pronoun, in_style_of
 from keras_models.datasets.canard import Question, training_dialogues
-from keras_models.datasets.example import ASSISTANT, USER, Example, Turn
+from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 from keras_models.datasets.words import is_reachable, words
 
@@ -34,7 +35,10 @@ def examples(rng: Random) -> list[Example]:
         answers = list(_answers(questions, rng))
         versions = [_histories(questions, answers if rng.random() < 0.5 else [], ())]
         if subject:
-            titles = Turn(USER, subject), Turn(ASSISTANT, _section(questions[0], subject, rng))
+            titles = (
+                Message(USER, subject),
+                Message(ASSISTANT, _section(questions[0], subject, rng)),
+            )
             versions.append(_histories(questions, answers, titles))
 
         for (asked, rewrite, _), *histories in zip(questions, *versions, strict=True):
@@ -111,15 +115,15 @@ def _stands_alone(text: str, subject: str) -> bool:
 
 
 def _histories(
-    questions: list[Question], answers: list[str], titles: tuple[Turn, ...]
-) -> Iterator[tuple[Turn, ...]]:
+    questions: list[Question], answers: list[str], titles: tuple[Message, ...]
+) -> Iterator[tuple[Message, ...]]:
     """The history of each question. Without titles, the first rewrite introduces the subject."""
     history = titles
     for index, question in enumerate(questions):
         yield history
-        history += (Turn(USER, question.asked if history else question.rewrite),)
+        history += (Message(USER, question.asked if history else question.rewrite),)
         if answers:
-            history += (Turn(ASSISTANT, answers[index]),)
+            history += (Message(ASSISTANT, answers[index]),)
 
 
 def _section(first: Question, subject: str, rng: Random) -> str:

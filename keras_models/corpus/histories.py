@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from keras_models.datasets.example import ASSISTANT, USER, Example, Turn
+from gecor_infer.messages import ASSISTANT, USER, Message
+from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import FUNCTION_WORDS
 
 _WORD = re.compile(r"\w+")
@@ -102,8 +103,8 @@ def last_exchange_only(example: Example, rng: random.Random) -> Example:
 
 def with_greeting(example: Example, rng: random.Random) -> Example:
     """Open with the assistant's welcome, the user's hello, or both."""
-    hello = Turn(USER, rng.choice(_HELLOS))
-    welcome = Turn(ASSISTANT, f"{rng.choice(_WELCOMES)} {rng.choice(_OFFERS)}")
+    hello = Message(USER, rng.choice(_HELLOS))
+    welcome = Message(ASSISTANT, f"{rng.choice(_WELCOMES)} {rng.choice(_OFFERS)}")
     if example.history and example.history[0].role == ASSISTANT:
         return replace(example, history=(hello, *example.history))
     greeting = (hello, welcome) if rng.random() < 0.6 else (welcome,)
@@ -134,18 +135,20 @@ def with_long_reply(example: Example, rng: random.Random) -> Example:
         parts = [reply, *padding, rng.choice(_SIGN_OFFS)]
     if rng.random() < 0.5:
         parts.insert(0, rng.choice(_PREAMBLES))
-    return replace(example, history=(*example.history[:-1], Turn(ASSISTANT, "\n\n".join(parts))))
+    return replace(example, history=(*example.history[:-1], Message(ASSISTANT, "\n\n".join(parts))))
 
 
 def with_digressions(example: Example, prose: Sequence[str], rng: random.Random) -> Example:
     """Lengthen replies with real sentences on other matters. A closing question stays last."""
 
-    def lengthened(turn: Turn) -> Turn:
+    def lengthened(turn: Message) -> Message:
         if turn.role != ASSISTANT or rng.random() < 0.3:
             return turn
         extra = " ".join(rng.choices(prose, k=rng.randint(1, 3)))
         asks = turn.content.endswith("?") or rng.random() < 0.2
-        return Turn(ASSISTANT, "\n".join((extra, turn.content) if asks else (turn.content, extra)))
+        return Message(
+            ASSISTANT, "\n".join((extra, turn.content) if asks else (turn.content, extra))
+        )
 
     return replace(example, history=tuple(map(lengthened, example.history)))
 
@@ -156,18 +159,18 @@ def after_other_talk(example: Example, other: Example, rng: random.Random) -> Ex
     opens = all(turn.role != USER for turn in example.history)
     if opens and example.rewrite == example.utterance and _LEANS_BACK.search(example.utterance):
         return example
-    earlier = (*other.history, Turn(USER, other.utterance))
+    earlier = (*other.history, Message(USER, other.utterance))
     if not example.history or example.history[0].role == USER:
-        earlier = (*earlier, Turn(ASSISTANT, rng.choice(_CLOSINGS)))
+        earlier = (*earlier, Message(ASSISTANT, rng.choice(_CLOSINGS)))
     return replace(example, history=(*earlier, *example.history))
 
 
-def grafted(example: Example, history: tuple[Turn, ...]) -> Example:
+def grafted(example: Example, history: tuple[Message, ...]) -> Example:
     """Move an opening turn to the end of an unrelated conversation, as a change of subject."""
     if _LEANS_BACK.search(example.rewrite) or _LACKS_OWNER.search(example.rewrite):
         return example
     return replace(example, history=history)
 
 
-def _shortened(example: Example, history: tuple[Turn, ...]) -> Example:
+def _shortened(example: Example, history: tuple[Message, ...]) -> Example:
     return if_still_answerable(example, replace(example, history=history))

@@ -11,6 +11,7 @@ from random import Random
 
 import click
 
+from gecor_infer.messages import USER, Message
 from keras_models.corpus import (
     digits,
     frames,
@@ -32,7 +33,7 @@ from keras_models.corpus.second_thoughts import reconsidered
 from keras_models.corpus.written import DICTATION, all_written
 from keras_models.datasets import load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import USER, Example, Turn
+from keras_models.datasets.example import Example
 from keras_models.datasets.words import is_reachable
 
 WEIGHTS = {
@@ -273,7 +274,7 @@ def _with_rewritten_histories(dialogue: list[Example]) -> list[Example]:
     for example in dialogue:
         rewrites = (earlier.rewrite for earlier in dialogue)
         history = tuple(
-            Turn(USER, next(rewrites)) if t.role == USER else t for t in example.history
+            Message(USER, next(rewrites)) if t.role == USER else t for t in example.history
         )
         result.append(histories.if_still_answerable(example, replace(example, history=history)))
     return result

@@ -11,9 +11,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.casing import lower_opening
 from keras_models.corpus.histories import if_still_answerable
-from keras_models.datasets.example import ASSISTANT, USER, Example, Slot, Turn
+from keras_models.datasets.example import Example, Slot
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 
 Style = Callable[[str], str]
@@ -223,7 +224,7 @@ def _restyled(example: Example, style: Style, roles: Container[str]) -> Example:
     if not utterance.strip() or not rewrite.strip():
         return example
     history = tuple(
-        Turn(role, _styled(text, style) or text) if role in roles else Turn(role, text)
+        Message(role, _styled(text, style) or text) if role in roles else Message(role, text)
         for role, text in example.history
     )
     slots = tuple(
@@ -250,7 +251,7 @@ def _styled_rewrite(example: Example, style: Style, roles: Container[str]) -> st
 
 
 def _styled_insertion(
-    chunks: Sequence[str], history: Sequence[Turn], style: Style, roles: Container[str]
+    chunks: Sequence[str], history: Sequence[Message], style: Style, roles: Container[str]
 ) -> list[str]:
     """Spell inserted words as they are in the latest turn that holds the most of them."""
     cores = [_core(chunk) for chunk in chunks]

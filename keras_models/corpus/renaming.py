@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from gecor_infer.messages import ASSISTANT, Message
 from keras_models.corpus.casing import lower_opening
-from keras_models.datasets.example import ASSISTANT, Example, Slot, Turn
+from keras_models.datasets.example import Example, Slot
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 from keras_models.datasets.words import words
 
@@ -151,7 +152,7 @@ def _with_words(example: Example, new: dict[str, str], capitalise: bool) -> Exam
 
     return replace(
         example,
-        history=tuple(Turn(role, rename(content)) for role, content in example.history),
+        history=tuple(Message(role, rename(content)) for role, content in example.history),
         utterance=rename(example.utterance),
         rewrite=rename(example.rewrite),
         slots=tuple(Slot(rename(value), rival) for value, rival in example.slots),

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from keras_models.datasets.example import ASSISTANT, USER, Example, Slot, Turn
+from gecor_infer.messages import ASSISTANT, USER, Message
+from keras_models.datasets.example import Example, Slot
 
 FOLDER = Path(__file__).parent / "scripts"
 LIST_FILES = "lists*.txt"
@@ -38,13 +39,13 @@ class Script:
     name: str
     """File and line."""
     subject: str
-    lines: tuple[Turn, ...]
+    lines: tuple[Message, ...]
     lists: Lists
 
     def play(self, rng: random.Random) -> list[Example]:
         """One conversation drawn from the script, as an example for each user turn."""
         cast = Cast(self.lists, rng)
-        history: tuple[Turn, ...] = ()
+        history: tuple[Message, ...] = ()
         examples = []
         for role, line in self.lines:
             try:
@@ -53,7 +54,7 @@ class Script:
                 raise ScriptError(f"{self.name}: {error}") from None
             if role == USER:
                 examples.append(Example(history, said, meant, self.name, cast.slots(said, meant)))
-            history += (Turn(role, said),)
+            history += (Message(role, said),)
         return examples
 
 
@@ -147,7 +148,7 @@ def _parse(path: Path, shared: Lists) -> tuple[list[Script], Lists]:
                 entries = (entry.strip() for entry in _TOP_LEVEL_BAR.split(found[2]))
                 lists.setdefault(found[1], []).extend(entries)
             elif line[:2] in _ROLES:
-                lines.append(Turn(_ROLES[line[:2]], line[2:].strip()))
+                lines.append(Message(_ROLES[line[:2]], line[2:].strip()))
             else:
                 raise ScriptError(f"{path.name}:{number}: a line starts with U:, A:, @ or #")
         if lines:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from keras_models.datasets.example import USER, Example, Turn, alternating
+from gecor_infer.messages import USER, Message
+from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json, read_lines
 from keras_models.datasets.words import is_reachable
 
@@ -36,11 +37,11 @@ def read(split: str) -> list[Example]:
 def _train() -> list[Example]:
     examples = []
     for name, questions in training_dialogues().items():
-        history: tuple[Turn, ...] = ()
+        history: tuple[Message, ...] = ()
         for question in questions:
             examples.append(Example(history, question.asked, question.rewrite, name))
             # With no titles, only the first rewrite can introduce the subject.
-            history += (Turn(USER, question.asked if history else question.rewrite),)
+            history += (Message(USER, question.asked if history else question.rewrite),)
     return [example for example in examples if is_reachable(example)]
 
 

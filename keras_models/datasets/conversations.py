@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from xml.etree import ElementTree
 
-from keras_models.datasets.example import ASSISTANT, USER, Turn
+from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.datasets.files import files_in, open_bytes, read_json, read_lines, read_text
 
-Conversation = tuple[str, tuple[Turn, ...]]
+Conversation = tuple[str, tuple[Message, ...]]
 """A name and its turns. The branches of one tree share a name."""
 
 _WORD_XML = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
-def _turns(said: Iterable[tuple[bool, str]]) -> tuple[Turn, ...]:
+def _turns(said: Iterable[tuple[bool, str]]) -> tuple[Message, ...]:
     """From pairs of whether the user spoke and the text. Empty turns are left out."""
-    return tuple(Turn(USER if user else ASSISTANT, t.strip()) for user, t in said if t.strip())
+    return tuple(Message(USER if user else ASSISTANT, t.strip()) for user, t in said if t.strip())
 
 
-def _exchanges(pairs: Iterable[tuple[str, str]]) -> tuple[Turn, ...]:
+def _exchanges(pairs: Iterable[tuple[str, str]]) -> tuple[Message, ...]:
     return _turns(turn for asked, reply in pairs for turn in ((True, asked), (False, reply)))
 
 
@@ -42,7 +42,7 @@ def doqa() -> Iterator[Conversation]:
 
 def oasst() -> Iterator[Conversation]:
     """The path to each message."""
-    paths: dict[str | None, tuple[Turn, ...]] = {None: ()}
+    paths: dict[str | None, tuple[Message, ...]] = {None: ()}
     for row in map(json.loads, read_lines("oasst/en-validation.jsonl")):
         if row["parent_id"] in paths:
             own = _turns([(row["role"] == "prompter", row["text"])])

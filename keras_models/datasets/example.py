@@ -4,15 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-USER = "user"
-ASSISTANT = "assistant"
-
-
-class Turn(NamedTuple):
-    """A chat message, in a form that the engine accepts as it is."""
-
-    role: str
-    content: str
+from gecor_infer.messages import Message, read_history
 
 
 class Slot(NamedTuple):
@@ -24,7 +16,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    history: tuple[Turn, ...]
+    history: tuple[Message, ...]
     utterance: str
     rewrite: str
     conversation: str = ""
@@ -32,7 +24,6 @@ class Example:
     slots: tuple[Slot, ...] = ()
 
 
-def alternating(texts: Sequence[str]) -> tuple[Turn, ...]:
+def alternating(texts: Sequence[str]) -> tuple[Message, ...]:
     """Give roles to plain strings, which alternate and end with the assistant's."""
-    roles = (ASSISTANT, USER)
-    return tuple(Turn(roles[(len(texts) - 1 - i) % 2], text) for i, text in enumerate(texts))
+    return read_history(tuple(texts))

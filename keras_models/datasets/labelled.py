@@ -13,14 +13,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from gecor_infer.messages import Message
 from keras_models.datasets.conversations import READERS
-from keras_models.datasets.example import Example, Turn
+from keras_models.datasets.example import Example
 
 FOLDER = Path(__file__).with_name("labels")
 FOLLOW_UPS = "oasst_exchanges"
 
 
-def checksum(turns: Sequence[Turn]) -> str:
+def checksum(turns: Sequence[Message]) -> str:
     return f"{zlib.crc32(json.dumps([turn.content for turn in turns]).encode()):08x}"
 
 
@@ -67,6 +68,6 @@ def _read(reader: str) -> list[tuple[str, Example]]:
 
 
 def _matching(
-    branches: list[tuple[Turn, ...]], length: int, wanted: str
-) -> Iterator[tuple[Turn, ...]]:
+    branches: list[tuple[Message, ...]], length: int, wanted: str
+) -> Iterator[tuple[Message, ...]]:
     return (turns[:length] for turns in branches if checksum(turns[:length]) == wanted)

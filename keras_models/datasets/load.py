@@ -8,10 +8,11 @@ from pathlib import Path
 from gecor_infer import InputError
 from gecor_infer.files import BadLine, ReadOptions, read_requests
 from gecor_infer.files.request import STANDARD_INPUT
+from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.credits import Credit, credits_of
 from keras_models.datasets import KNOWN_SETS, load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import ASSISTANT, USER, Example, Turn
+from keras_models.datasets.example import Example
 from keras_models.datasets.files import FOLDERS
 
 _log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ def _read_file(path: str, options: ReadOptions | None) -> Iterator[Example]:
             if item.rewrite is None:
                 unlabelled.append(item.line)
                 continue
-            history = tuple(Turn(*message) for message in item.history)
+            history = tuple(Message(*message) for message in item.history)
             yield Example(history, item.utterance, item.rewrite, item.conversation or "")
     except InputError as error:
         raise DataError(str(error)) from None
@@ -83,14 +84,14 @@ def _with_conversations(examples: list[Example]) -> list[Example]:
         for i, example in enumerate(examples)
         if not example.conversation
     }
-    names: dict[tuple[Turn, ...], str] = {}
+    names: dict[tuple[Message, ...], str] = {}
     named = list(examples)
     # Second turns go first, as only they know an opening both as typed and as rewritten. First
     # turns go last, to join a conversation that starts with them.
     for i in sorted(asked, key=lambda i: (asked[i] == 0, asked[i])):
         example = examples[i]
         dialogues = [
-            (*example.history, Turn(USER, text)) for text in (example.utterance, example.rewrite)
+            (*example.history, Message(USER, text)) for text in (example.utterance, example.rewrite)
         ]
         openings = [_opening(dialogue, 2) for dialogue in dialogues]
         name = next((names[opening] for opening in openings if opening in names), f"opening/{i}")
@@ -100,7 +101,7 @@ def _with_conversations(examples: list[Example]) -> list[Example]:
     return named
 
 
-def _opening(dialogue: Sequence[Turn], user_turns: int) -> tuple[Turn, ...]:
+def _opening(dialogue: Sequence[Message], user_turns: int) -> tuple[Message, ...]:
     opening = []
     for turn in dialogue:
         if user_turns and turn.role in (USER, ASSISTANT):

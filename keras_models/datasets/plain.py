@@ -3,7 +3,8 @@
 import json
 import re
 
-from keras_models.datasets.example import ASSISTANT, USER, Example, Turn, alternating
+from gecor_infer.messages import ASSISTANT, USER, Message
+from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json, read_lines
 from keras_models.datasets.labelled import FOLDER
 
@@ -20,7 +21,7 @@ def mudoco(split: str) -> list[Example]:
     roles = {"<USR> ": USER, "<SYS> ": ASSISTANT}
     return [
         Example(
-            tuple(Turn(roles[turn[:6]], turn[6:]) for turn in row["context"]),
+            tuple(Message(roles[turn[:6]], turn[6:]) for turn in row["context"]),
             row["utterance"],
             row["rewrite"],
             "mudoco/" + row["id"].rpartition("-")[0],
@@ -34,11 +35,11 @@ def cast(split: str) -> list[Example]:
     rewrites = dict(line.split("\t") for line in lines)
     examples = []
     for topic in read_json("cast/2019_evaluation_topics_v1.0.json"):
-        history: tuple[Turn, ...] = ()
+        history: tuple[Message, ...] = ()
         for turn in topic["turn"]:
             said, meant = turn["raw_utterance"], rewrites[f"{topic['number']}_{turn['number']}"]
             examples.append(Example(history, said, meant, f"cast/{topic['number']}"))
-            history += (Turn(USER, said),)
+            history += (Message(USER, said),)
     return examples
 
 
@@ -75,7 +76,9 @@ def qrecc() -> list[Example]:
 
 def followup() -> list[Example]:
     rows = (line.split("\t") for line in read_lines("followup/train.tsv"))
-    return [Example((Turn(USER, r[0]),), r[1], r[2], f"followup/{i}") for i, r in enumerate(rows)]
+    return [
+        Example((Message(USER, r[0]),), r[1], r[2], f"followup/{i}") for i, r in enumerate(rows)
+    ]
 
 
 def ikat(split: str) -> list[Example]:
@@ -83,7 +86,7 @@ def ikat(split: str) -> list[Example]:
     result = []
     for part in ("train", "test"):
         for topic in read_json(f"ikat/2023_{part}_topics.json"):
-            history: tuple[Turn, ...] = ()
+            history: tuple[Message, ...] = ()
             for turn in topic["turns"]:
                 said, meant, reply = (
                     (turn.get(key) or "").strip()
@@ -91,5 +94,5 @@ def ikat(split: str) -> list[Example]:
                 )
                 if said and meant and not turn.get("ptkb_provenance"):
                     result.append(Example(history, said, meant, f"ikat/{topic['number']}"))
-                history += (Turn(USER, said), Turn(ASSISTANT, reply))
+                history += (Message(USER, said), Message(ASSISTANT, reply))
     return result

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from keras_models.datasets.example import ASSISTANT, USER
+from gecor_infer.messages import ASSISTANT, USER
 from keras_models.metrics.evaluation import ConfidenceBand, Evaluation, Verdict
 from keras_models.reports.chart import confidence_chart
 

@@ -8,9 +8,9 @@ import numpy as np
 
 import gecor_infer
 from gecor_infer import InputError, Result, _engine
+from gecor_infer.messages import Message
 from keras_models.architectures import codec_for
 from keras_models.arrays.window import Window, read_window, split_words
-from keras_models.datasets.example import Turn
 from keras_models.export.model_file import read_model
 from keras_models.export.parity import trace_on_cpu
 
@@ -34,7 +34,7 @@ class Explanation(NamedTuple):
 def explain_turn(
     model: Path,
     utterance: str,
-    history: Sequence[Turn],
+    history: Sequence[Message],
     beam: int | None = None,
     min_confidence: float | None = None,
 ) -> Explanation:

@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
+from gecor_infer.messages import Message
 from keras_models.corpus.check_scripts import problem
 from keras_models.corpus.script import ScriptError, all_scripts, read_scripts
-from keras_models.datasets.example import Slot, Turn
+from keras_models.datasets.example import Slot
 
 
 @pytest.fixture
@@ -38,9 +39,9 @@ def test_markup(parse, line, said, meant):
 def test_history_holds_turns_as_said(parse):
     (script,) = parse("U: A tent.\nA: Here.\nU: Is [it~the tent] dry?\nU: Thanks.")
     assert script.play(Random(0))[-1].history == (
-        Turn("user", "A tent."),
-        Turn("assistant", "Here."),
-        Turn("user", "Is it dry?"),
+        Message("user", "A tent."),
+        Message("assistant", "Here."),
+        Message("user", "Is it dry?"),
     )
 
 

@@ -5,9 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gecor_infer.messages import Message
 from keras_models.datasets import load_known, reduction
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example, Turn
+from keras_models.datasets.example import Example
 from keras_models.datasets.fetch import MANIFEST, fetch
 from keras_models.datasets.files import FOLDERS
 
@@ -137,7 +138,7 @@ def test_mudoco_keeps_development_turns_up_to_a_gap(mirror):
     }
     mirror.publish("mudoco_qr/dev.jsonl", "calling.json", {"domain": "calling", "dialogs": dialogs})
     mirror.fetch("mudoco")
-    history = (Turn("user", "Ring Bo ."), Turn("assistant", "Busy ."))
+    history = (Message("user", "Ring Bo ."), Message("assistant", "Busy ."))
     assert load_known("mudoco", "validation") == [
         Example((), "Ring Bo .", "Ring Bo .", "mudoco/calling-dial1"),
         Example(history, "His desk ?", "Bo 's desk ?", "mudoco/calling-dial1"),

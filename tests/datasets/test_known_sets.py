@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
+from gecor_infer.messages import Message
 from keras_models.datasets import camrest, load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example, Turn
+from keras_models.datasets.example import Example
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_canard_training_histories_open_with_the_first_rewrite(tmp_path, monkeyp
         lines = "".join(f"d_q#{i}\t{text}\n" for i, text in enumerate(texts))
         (tmp_path / f"canard/train.{part}.tsv").write_text(lines)
     assert load_known("canard", "train") == [
-        Example((Turn("user", "Who is Ada?"),), "Did she sing?", "Did Ada sing?", "canard/d")
+        Example((Message("user", "Who is Ada?"),), "Did she sing?", "Did Ada sing?", "canard/d")
     ]
 
 

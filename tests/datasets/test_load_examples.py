@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from gecor_infer.files import ReadOptions
+from gecor_infer.messages import Message
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example, Turn
+from keras_models.datasets.example import Example
 from keras_models.datasets.load import load_examples
 
 
@@ -24,7 +25,7 @@ def test_unlabelled_turns_stay_in_the_history_and_are_counted(tmp_path, caplog):
     path = tmp_path / "log.csv"
     path.write_text("chat_id,speaker,text,gold\n7,user,a,\n7,bot,b,\n7,user,c,a c\n")
     assert load_examples(str(path), "train", ReadOptions(rewrite_column="gold")) == [
-        Example((Turn("user", "a"), Turn("assistant", "b")), "c", "a c", "7")
+        Example((Message("user", "a"), Message("assistant", "b")), "c", "a c", "7")
     ]
     assert "left out 1 of 2 turns that have no rewrite (the first is on line 2)" in caplog.text
 

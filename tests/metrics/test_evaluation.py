@@ -8,7 +8,8 @@ import pytest
 from command_line import MODEL, ScriptedResolver, error_line, gecor
 
 import gecor_infer
-from keras_models.datasets.example import Example, Turn
+from gecor_infer.messages import Message
+from keras_models.datasets.example import Example
 from keras_models.metrics.evaluation import Verdict, evaluate
 from keras_models.metrics.resolution import score
 from keras_models.reports.page import ERRORS_SHOWN, render_report
@@ -21,7 +22,9 @@ CASES = {
     "Is it old?": ("Is the Shard old?", "Is London old?", 0.65, Verdict.WRONG),
     "Is it open?": ("Is the Shard open?", "Is the Shard open?", 0.25, Verdict.MISSED),
 }
-EXAMPLES = [Example((Turn("user", "The Shard?"),), said, case[0]) for said, case in CASES.items()]
+EXAMPLES = [
+    Example((Message("user", "The Shard?"),), said, case[0]) for said, case in CASES.items()
+]
 MARKUP = '</dd></title><script>window.ran = 1</script><img src=x onerror="window.ran = 1">&lt;<!--'
 
 
@@ -85,7 +88,7 @@ def test_faults_get_one_line_before_any_work(labelled, tmp_path):
 
 
 def test_a_report_of_many_errors_stays_small():
-    many = [Example((Turn("user", "long " * 1000),) * 50, "a", "b")] * 1000
+    many = [Example((Message("user", "long " * 1000),) * 50, "a", "b")] * 1000
     page = render_report(evaluate(ScriptedResolver({"a": ("a", 1)}), many), "data", "model")
     assert "Missed (1,000)" in page
     assert page.count("<article>") == ERRORS_SHOWN
