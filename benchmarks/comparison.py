@@ -15,10 +15,10 @@ from tqdm import tqdm
 from benchmarks import worker
 from benchmarks.peers import Turn, onnx_graph, t5_weights
 from gecor_infer import _engine
+from gecor_infer.example import Example
 from gecor_infer.resolver import BUNDLED_MODEL
 from keras_models.architectures import codec_for
 from keras_models.arrays.window import read_window
-from keras_models.datasets.example import Example
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.spec import ModelSpec
 

@@ -13,9 +13,9 @@ import click
 import numpy as np
 
 import gecor_infer
+from gecor_infer.example import Example
 from gecor_infer.messages import USER
 from keras_models.datasets import load_known
-from keras_models.datasets.example import Example
 
 DEPTHS = (1, 5, 10)
 NO_ANSWER = "I don't know."

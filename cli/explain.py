@@ -44,7 +44,7 @@ def explain(
     result = load_resolver(model, options).resolve(utterance, history, **options)
     start_keras("numpy")  # One turn is not worth compiling for.
 
-    from keras_models.datasets.example import alternating
+    from gecor_infer.example import alternating
     from keras_models.reports.heat_map import draw_heat_maps
     from keras_models.reports.weights import explain_turn
 

@@ -1,7 +1,7 @@
 """Evaluations made to order."""
 
 from gecor_infer import Result
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.metrics.evaluation import Evaluation, Outcome, judge
 
 

@@ -21,9 +21,9 @@ from ..messages import (
     text_of,
 )
 from .columns import as_text
-from .json_requests import labels, messages_field, requests_of, rewrite_in
+from .json_requests import labels, messages_field, requests_of
 from .json_text import Value, document_values
-from .log import Entry, Log
+from .log import Entry, Log, rewrites_in
 from .options import ReadOptions
 from .request import BadLine, Record
 
@@ -151,7 +151,6 @@ def _entry(value: Value, names: dict[str, str], options: ReadOptions) -> Entry:
             raise InputError(f"{error}, or name its field with --text-column") from None
         text = ""
     fields = plain_fields(message)
-    rewrite_in(fields, options)
     found = labels(message, options)
     usual = SPEAKER_FIELDS if options.speaker_column is None else options.columns["speaker"]
     speakers = (name for name in usual if fields.get(name) is not None)
@@ -159,4 +158,4 @@ def _entry(value: Value, names: dict[str, str], options: ReadOptions) -> Entry:
         found.pop(name, None)
     names |= {name: spelling for name, (spelling, _) in found.items()}
     others = {name: label for name, (_, label) in found.items()}
-    return Entry(value.line, speaker, text, others, fields.get("id"))
+    return Entry(value.line, speaker, text, others, fields.get("id"), rewrites_in(fields, options))

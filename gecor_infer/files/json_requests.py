@@ -1,6 +1,7 @@
 """What one JSON object asks for: a turn with its history, or each turn of a whole conversation."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from ..errors import InputError
@@ -18,7 +19,7 @@ from ..messages import (
     read_message,
 )
 from .columns import as_text
-from .log import windows
+from .log import rewrites_in, windows
 from .options import ReadOptions
 from .request import Request
 from .times import readings
@@ -37,10 +38,13 @@ def requests_of(value: Any, line: int, options: ReadOptions) -> list[Request]:
         raise InputError(f"the request is {kind_of(value)}; write {FORM}")
     fields = plain_fields(value)
     own = {name: fields[key] for key, name in _OPTIONS.items() if fields.get(key) is not None}
-    about = (fields.get("id"), _conversation(fields, options), line, own)
+    conversation = _conversation(fields, options)
+    request = partial(
+        Request, conversation=conversation, id=fields.get("id"), line=line, options=own
+    )
     if not (name := messages_field(fields)):
         history, utterance = _turns(fields, value, options)
-        return [Request(history, utterance, rewrite_in(fields, options), *about)]
+        return [request(history, utterance, **rewrites_in(fields, options))]
     if fields.get("utterance") is not None or fields.get("history"):
         raise InputError(f'"{name}" comes with "utterance" or "history"; write {FORM}')
     if not isinstance(items := fields[name], list):
@@ -55,14 +59,13 @@ def requests_of(value: Any, line: int, options: ReadOptions) -> list[Request]:
         raise InputError(f'"{name}" holds no turn of a user; put the turn to resolve last')
     if last.role != ASSISTANT:
         history, utterance = tuple(messages[: asked[-1]]), messages[asked[-1]].content
-        return [Request(history, utterance, rewrite_in(fields, options), *about)]
+        return [request(history, utterance, **rewrites_in(fields, options))]
     return [
-        Request(
+        request(
             tuple(messages[i] for i in places[:-1]),
             messages[places[-1]].content,
-            rewrite_in(_fields(items[places[-1]]), options),
-            *about,
-            places,
+            places=places,
+            **rewrites_in(_fields(items[places[-1]]), options),
         )
         for places in windows(messages)
     ]
@@ -75,13 +78,6 @@ def messages_field(fields: Mapping[str, Any]) -> str | None:
     if "utterance" in fields:
         return None
     return next((name for name in _LISTS if isinstance(fields.get(name), list)), None)
-
-
-def rewrite_in(fields: Mapping[str, Any], options: ReadOptions) -> str | None:
-    rewrite = next((fields.get(name) for name in options.columns["rewrite"]), None)
-    if not isinstance(rewrite, str | None):
-        raise InputError(f'"rewrite" is {kind_of(rewrite)}; give a string')
-    return rewrite if rewrite and not rewrite.isspace() else None
 
 
 def labels(value: Mapping[str, Any], options: ReadOptions) -> dict[str, tuple[str, str]]:
@@ -115,9 +111,9 @@ def _fields(item: Any) -> dict[str, Any]:
     return plain_fields(item) if isinstance(item, dict) else {}
 
 
-def _conversation(fields: Mapping[str, Any], options: ReadOptions) -> str | None:
+def _conversation(fields: Mapping[str, Any], options: ReadOptions) -> str:
     names = (fields.get(name) for name in options.columns["conversation"])
-    return next((str(name) for name in names if isinstance(name, str | int | float)), None)
+    return next((str(name) for name in names if isinstance(name, str | int | float)), "")
 
 
 def _turns(

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..messages import ASSISTANT, SPOKEN, SYSTEM, TOOL, USER, Message, listed, plain_name
+from ..errors import InputError
+from ..messages import ASSISTANT, SPOKEN, SYSTEM, TOOL, USER, Message, kind_of, listed, plain_name
 from .options import USUAL_NAMES, ReadOptions
 from .request import BadLine, Item, LineError, Request
 from .times import oldest_first, readings
@@ -30,7 +31,21 @@ class Entry(NamedTuple):
     text: str
     fields: Mapping[str, str]
     """The others that are filled in, by plain name."""
-    id: Any = None
+    id: Any
+    rewrites: Mapping[str, Any]
+    """From `rewrites_in`."""
+
+
+def rewrites_in(fields: Mapping[str, Any], options: ReadOptions) -> dict[str, Any]:
+    """A request's keywords, from fields by plain name. Raises InputError."""
+    texts = []
+    for name in sorted(filter(options.is_rewrite, fields)):
+        for text in fields[name] if isinstance(fields[name], list) else [fields[name]]:
+            if not isinstance(text, str | None):
+                raise InputError(f'"rewrite" is {kind_of(text)}; give a string, or a list of them')
+            if text and not text.isspace():
+                texts.append(text)
+    return {"rewrite": texts[0], "other_rewrites": tuple(texts[1:])} if texts else {}
 
 
 def windows(messages: Sequence[Message]) -> Iterator[tuple[int, ...]]:
@@ -99,15 +114,19 @@ class Log:
                 conversations[name].append(i)
         self._put_in_order(conversations)
         self._let_the_system_speak(conversations.values())
-        rewrites = self._column("rewrite")
+        self._column("rewrite")  # One that was named must be there.
         for name, turns in conversations.items():
             messages = [Message(self._roles[i] or "", self._entries[i].text) for i in turns]
             for *before, own in windows(messages):
                 entry = self._entries[turns[own]]
                 history = tuple(map(messages.__getitem__, before))
-                rewrite = entry.fields.get(rewrites)
                 items[turns[own]] = Request(
-                    history, entry.text, rewrite, entry.id, name, entry.line
+                    history,
+                    entry.text,
+                    conversation=name or "",
+                    id=entry.id,
+                    line=entry.line,
+                    **entry.rewrites,
                 )
         return items
 
@@ -144,7 +163,11 @@ class Log:
                 columns[name].append((role, value))
         turns = len(self._roles) - self._roles.count(TOOL)
         has_replies = USER in self._roles and ASSISTANT in self._roles[self._roles.index(USER) :]
-        known = {*_TIMES, *self._options.columns["time"], *self._options.columns["rewrite"]}
+        known = {
+            *_TIMES,
+            *self._options.columns["time"],
+            *filter(self._options.is_rewrite, columns),
+        }
         for name, cells in columns.items():
             values, roles = {value for _, value in cells}, {role for role, _ in cells}
             if len(values) == 1 or name in known or _ABOUT_A_MESSAGE.search(name):

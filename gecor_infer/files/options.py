@@ -15,7 +15,7 @@ USUAL_NAMES = {
         *("timestamp", "datetime", "created_at", "sent_at", "create_time", "created", "ts"),
         *("date", "time"),
     ),
-    "rewrite": ("rewrite",),
+    "rewrite": ("rewrite", "rewrites"),
     "id": ("id",),
 }
 
@@ -67,3 +67,8 @@ class ReadOptions:
             names = usual if given is None else (given,) if given else ()
             columns[column] = tuple(map(plain_name, names))
         return columns
+
+    def is_rewrite(self, name: str) -> bool:
+        """Whether a plain name is the rewrite's, or that of another reference, as "rewrite2" is."""
+        stem = name.rstrip("0123456789") if self.rewrite_column is None else name
+        return stem in self.columns["rewrite"]

@@ -5,25 +5,21 @@ from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
 from ..errors import InputError
-from ..messages import Message
+from ..example import Example
 
 STANDARD_INPUT = "-"
 
 Answer = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """A user's turn to resolve."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request(Example):
+    """A user's turn as a file gives it."""
 
-    history: tuple[Message, ...]
-    utterance: str
-    rewrite: str | None = None
-    id: Any = None
-    conversation: str | None = None
+    id: Any = field(default=None, hash=False)
     line: int = 0
     """Where it starts in its file, counting from 1."""
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Its own keywords for `resolve`, unchecked."""
     places: tuple[int, ...] = ()
     """In a whole conversation: which messages the history's turns are, and then the utterance."""

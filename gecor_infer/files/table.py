@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..messages import USER, plain_name
-from .log import Entry, Log, missing_column
+from .log import Entry, Log, missing_column, rewrites_in
 from .options import ReadOptions
 from .request import BadLine, Item, LineError, Record
 
@@ -69,7 +69,14 @@ class Table:
                     name: cell for at, name in others.items() if (cell := row.cell(at).strip())
                 }
                 speaker = USER if self._speaker is None else row.cell(self._speaker)
-                entries[i] = Entry(row.line, speaker, row.cells[self._text], fields, identity)
+                entries[i] = Entry(
+                    row.line,
+                    speaker,
+                    row.cells[self._text],
+                    fields,
+                    identity,
+                    rewrites_in(fields, self._options),
+                )
             elif (i < last or ended_in_text) and self._is_fragment(row):
                 items[i] = self._wrong_width(row, identity)
         log = Log(list(entries.values()), shown, self._options, may_merge=True)

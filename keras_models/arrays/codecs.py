@@ -8,9 +8,9 @@ from random import Random
 import numpy as np
 
 from gecor_infer import _engine
+from gecor_infer.example import Example
 from keras_models.arrays.alignment import GENERATE, Action, align
 from keras_models.arrays.window import Window, read_window, split_words
-from keras_models.datasets.example import Example
 from keras_models.spec import END, UNKNOWN, ModelSpec
 
 Row = dict[str, np.ndarray]

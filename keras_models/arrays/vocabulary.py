@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from gecor_infer import _engine
+from gecor_infer.example import Example
 from keras_models.arrays.window import split_words
-from keras_models.datasets.example import Example
 
 _LONGEST_WORD = 40
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 
 _DIGITS = "zero one two three four five six seven eight nine".split()
 _THINGS = (

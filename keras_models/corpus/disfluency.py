@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from gecor_infer.example import Example, Slot
 from gecor_infer.messages import USER
 from keras_models.corpus.casing import lower_opening, upper_opening
 from keras_models.corpus.slips import (
@@ -21,7 +22,6 @@ from keras_models.corpus.slips import (
     guessed_slips,
     slot_slips,
 )
-from keras_models.datasets.example import Example, Slot
 
 
 class Label(StrEnum):

@@ -35,11 +35,11 @@ def spoken(texts: Sequence[str], rates: Rates, seed: int) -> list[Disfluent]:
 
 
 def record(request: Request, turn: Disfluent) -> dict[str, Any]:
-    names = {"id": request.id, "conversation_id": request.conversation}
+    names = {"id": request.id, "conversation_id": request.conversation or None}
     return {name: value for name, value in names.items() if value is not None} | {
         "history": [message._asdict() for message in request.history],
         "utterance": turn.text,
-        "rewrite": request.utterance if request.rewrite is None else request.rewrite,
+        "rewrite": request.rewrite or request.utterance,
         "words": [{"text": w.text, "label": w.label, "kind": w.kind} for w in turn.words],
     }
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from gecor_infer.example import Example, Slot
 from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.casing import upper_opening
 from keras_models.corpus.script import Cast, Script, choose, read_scripts
 from keras_models.corpus.sentence import SLOT, Sentence
-from keras_models.datasets.example import Example, Slot
 
 FOLDER = Path(__file__).parent / "kinds"
 

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from gecor_infer.example import Example, Slot
 from keras_models.corpus.renaming import invent_word
 from keras_models.datasets import babi
-from keras_models.datasets.example import Example, Slot
 
 _OPEN_SLOTS = 2
 """An API call gives cuisine, city, party size and price; the first two may be any word."""

@@ -3,9 +3,9 @@
 import re
 from random import Random
 
+from gecor_infer.example import Example, Slot, alternating
 from keras_models.corpus.labels import has_loose_pronoun, in_style_of
 from keras_models.datasets import camrest
-from keras_models.datasets.example import Example, Slot, alternating
 from keras_models.datasets.files import read_json
 from keras_models.datasets.words import is_reachable
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 
+from gecor_infer.example import Example
 from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.labels import added_words, has_loose_pronoun, in_style_of
 from keras_models.datasets.canard import Question, training_dialogues
-from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 from keras_models.datasets.words import is_reachable, words
 

@@ -2,8 +2,8 @@
 
 from random import Random
 
+from gecor_infer.example import Example, alternating
 from keras_models.corpus.labels import added_words, has_loose_pronoun, in_style_of
-from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 from keras_models.datasets.words import is_reachable, words

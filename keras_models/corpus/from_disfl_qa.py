@@ -3,9 +3,9 @@
 from dataclasses import replace
 from random import Random
 
+from gecor_infer.example import Example
 from keras_models.corpus.labels import in_style_of
 from keras_models.datasets import load_known
-from keras_models.datasets.example import Example
 from keras_models.datasets.words import is_reachable
 
 _FLUENT = 0.5

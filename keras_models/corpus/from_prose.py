@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from random import Random
 
+from gecor_infer.example import Example
 from gecor_infer.messages import ASSISTANT
 from keras_models.datasets import conversations, labelled
-from keras_models.datasets.example import Example
 
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)][.?!]) +(?=[A-Z])")
 _UNFIT = re.compile(

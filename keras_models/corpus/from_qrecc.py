@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+from gecor_infer.example import Example
 from keras_models.corpus.labels import added_words, has_loose_pronoun, in_style_of
 from keras_models.corpus.projection import project
 from keras_models.datasets import plain
-from keras_models.datasets.example import Example
 from keras_models.datasets.words import is_reachable
 
 _MOST_ADDED = 10

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from random import Random
 
+from gecor_infer.example import Example, Slot, alternating
 from keras_models.corpus.sgd.completeness import (
     is_new_request,
     is_reaction,
@@ -13,7 +14,6 @@ from keras_models.corpus.sgd.completeness import (
 from keras_models.corpus.sgd.dialogues import REACH, Focus, Message, read_dialogues
 from keras_models.corpus.sgd.fragments import follow_up, last_request, short_answer
 from keras_models.corpus.sgd.references import corrupt, resolve
-from keras_models.datasets.example import Example, Slot, alternating
 from keras_models.datasets.words import is_reachable
 
 _MOST_REPEATS = 12

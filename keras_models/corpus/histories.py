@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gecor_infer.example import Example
 from gecor_infer.messages import ASSISTANT, USER, Message
-from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import FUNCTION_WORDS
 
 _WORD = re.compile(r"\w+")

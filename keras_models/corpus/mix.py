@@ -11,6 +11,7 @@ from random import Random
 
 import click
 
+from gecor_infer.example import Example
 from gecor_infer.messages import USER, Message
 from keras_models.corpus import (
     digits,
@@ -33,7 +34,6 @@ from keras_models.corpus.second_thoughts import reconsidered
 from keras_models.corpus.written import DICTATION, all_written
 from keras_models.datasets import load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.datasets.words import is_reachable
 
 WEIGHTS = {

@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from gecor_infer.example import Example, Slot
 from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.casing import lower_opening
 from keras_models.corpus.histories import if_still_answerable
-from keras_models.datasets.example import Example, Slot
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 
 Style = Callable[[str], str]

@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gecor_infer import _engine
+from gecor_infer.example import Example
 from keras_models.corpus.casing import lower_opening, upper_opening
-from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 
 _POSSESSIVES = frozenset("his its their her".split())

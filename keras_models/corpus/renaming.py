@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from gecor_infer.example import Example, Slot
 from gecor_infer.messages import ASSISTANT, Message
 from keras_models.corpus.casing import lower_opening
-from keras_models.datasets.example import Example, Slot
 from keras_models.datasets.function_words import LOWER_FUNCTION_WORDS
 from keras_models.datasets.words import words
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from gecor_infer.example import Example, Slot
 from gecor_infer.messages import ASSISTANT, USER, Message
-from keras_models.datasets.example import Example, Slot
 
 FOLDER = Path(__file__).parent / "scripts"
 LIST_FILES = "lists*.txt"

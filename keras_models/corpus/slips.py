@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keras_models.datasets.example import Slot
+from gecor_infer.example import Slot
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from gecor_infer.example import Example
 from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.corpus.script import ScriptError
-from keras_models.datasets.example import Example
 from keras_models.datasets.words import is_reachable
 
 FOLDER = Path(__file__).parent / "conversations"

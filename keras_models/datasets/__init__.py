@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from gecor_infer.example import Example
 from keras_models.datasets import babi, camrest, canard, labelled, plain
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.datasets.files import data_folder
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.datasets.files import read_text
 
 SILENCE = "<SILENCE>"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import count
 
-from keras_models.datasets.example import Example, alternating
+from gecor_infer.example import Example, alternating
 from keras_models.datasets.files import read_json
 
 SPLITS = {"train": slice(486), "validation": slice(486, 540), "test": slice(540, None)}

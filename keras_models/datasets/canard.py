@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from gecor_infer.example import Example, alternating
 from gecor_infer.messages import USER, Message
-from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json, read_lines
 from keras_models.datasets.words import is_reachable
 

@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from gecor_infer.example import Example
 from gecor_infer.messages import Message
 from keras_models.datasets.conversations import READERS
-from keras_models.datasets.example import Example
 
 FOLDER = Path(__file__).with_name("labels")
 FOLLOW_UPS = "oasst_exchanges"

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from gecor_infer import InputError
+from gecor_infer.example import Example
 from gecor_infer.files import BadLine, ReadOptions, read_requests
 from gecor_infer.files.request import STANDARD_INPUT
 from gecor_infer.messages import ASSISTANT, USER, Message
 from keras_models.credits import Credit, credits_of
 from keras_models.datasets import KNOWN_SETS, load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.datasets.files import FOLDERS
 
 _log = logging.getLogger(__name__)
@@ -51,11 +51,10 @@ def _read_file(path: str, options: ReadOptions | None) -> Iterator[Example]:
             if isinstance(item, BadLine):
                 raise InputError(f"{path} line {item.line}: {item.message}")
             total += 1
-            if item.rewrite is None:
+            if item.rewrite:
+                yield item
+            else:
                 unlabelled.append(item.line)
-                continue
-            history = tuple(Message(*message) for message in item.history)
-            yield Example(history, item.utterance, item.rewrite, item.conversation or "")
     except InputError as error:
         raise DataError(str(error)) from None
     if unlabelled and len(unlabelled) == total:

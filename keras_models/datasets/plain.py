@@ -3,8 +3,8 @@
 import json
 import re
 
+from gecor_infer.example import Example, alternating
 from gecor_infer.messages import ASSISTANT, USER, Message
-from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json, read_lines
 from keras_models.datasets.labelled import FOLDER
 

@@ -7,11 +7,11 @@ import keras
 import numpy as np
 
 from gecor_infer import GecorError, _engine
+from gecor_infer.example import Example
 from keras_models.architectures import codec_for
 from keras_models.arrays.batches import stack
 from keras_models.arrays.codecs import Row
 from keras_models.arrays.window import read_window
-from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.layers.trace import Trace
 from keras_models.models import build_network

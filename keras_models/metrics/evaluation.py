@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gecor_infer import Resolver, Result, load
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.metrics.resolution import ResolutionScores, ScoredTurn, score
 
 METRIC_NAMES = {

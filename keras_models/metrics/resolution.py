@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sacrebleu.metrics import BLEU
 
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.datasets.function_words import STOP_WORDS
 from keras_models.datasets.words import tokens
 
@@ -48,7 +48,7 @@ class ScoredTurn(NamedTuple):
     @classmethod
     def of(cls, example: Example, output: str) -> "ScoredTurn":
         """As lower-cased tokens. An example with no conversation stands alone."""
-        references = [tokens(example.rewrite)]
+        references = [tokens(text) for text in (example.rewrite, *example.other_rewrites)]
         conversation = example.conversation or object()
         return cls(conversation, tokens(example.utterance), references, tokens(output))
 

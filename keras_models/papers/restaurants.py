@@ -5,9 +5,9 @@ from typing import NamedTuple
 from gecor_infer.agent.belief import Belief
 from gecor_infer.agent.database import Database
 from gecor_infer.agent.placeholders import FIELDS, SEARCHED_FIELDS, Lexicon, split_words
+from gecor_infer.example import Example, alternating
 from keras_models.datasets import camrest
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.files import read_json
 
 VERSIONS = {

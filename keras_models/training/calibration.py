@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from gecor_infer import _engine
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.export.model_file import Tensors, to_bytes
 from keras_models.metrics.evaluation import Evaluation, run_model
 from keras_models.spec import Calibration, ModelSpec

@@ -7,13 +7,13 @@ from random import Random
 
 import numpy as np
 
+from gecor_infer.example import Example
 from keras_models.architectures import ARCHITECTURES
 from keras_models.arrays.vocabulary import frequent_words, uncopied_words
 from keras_models.arrays.window import split_words
 from keras_models.corpus import digits
 from keras_models.corpus.frames import all_kinds
 from keras_models.corpus.mix import Mixer, own_pools, split_scripts
-from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import FUNCTION_WORDS
 from keras_models.datasets.words import tokens
 from keras_models.export.model_file import Tensors

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
+from gecor_infer.example import Example
 from keras_models.architectures import ARCHITECTURES, codec_for
 from keras_models.arrays.vocabulary import uncopied_words
 from keras_models.corpus.histories import missing_words
 from keras_models.corpus.projection import project
-from keras_models.datasets.example import Example
 from keras_models.spec import ModelSpec
 
 # A domain may need a few words of its own. Where this share of rewrites needs still others, the

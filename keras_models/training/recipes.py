@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gecor_infer.example import Example
 from keras_models.architectures import ARCHITECTURES
 from keras_models.arrays.vocabulary import common_words, frequent_words, uncopied_words
-from keras_models.datasets.example import Example
 from keras_models.spec import SPECIAL_WORDS, ModelSpec
 
 FUNCTION_WORD_LIMIT = 200

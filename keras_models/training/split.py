@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from gecor_infer.example import Example
 from keras_models.datasets import KNOWN_SETS, load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 
 _SHARE = 0.2
 _ENOUGH = 1000

@@ -9,13 +9,13 @@ from random import Random
 
 import keras
 
+from gecor_infer.example import Example
 from gecor_infer.files import atomic_write
 from keras_models.architectures import codec_for
 from keras_models.arrays.batches import Batch, make_batches
 from keras_models.corpus.renaming import swap_names
 from keras_models.credits import Credit
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.export.model_file import Tensors, read_model, to_bytes
 from keras_models.export.parity import check_parity
 from keras_models.metrics.evaluation import run_model

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gecor_infer.example import Example, alternating
 from keras_models.architectures import codec_for
 from keras_models.arrays.alignment import GENERATE, align
 from keras_models.arrays.batches import make_batches
 from keras_models.arrays.codecs import ALWAYS_KNOWN
 from keras_models.arrays.vocabulary import common_words, frequent_words, uncopied_words
 from keras_models.arrays.window import read_window
-from keras_models.datasets.example import Example, alternating
 from keras_models.spec import END, SPECIAL_WORDS, UNKNOWN, Decoding, ModelSpec, Sizes
 
 SPAN = ModelSpec("span", Sizes(1, 1, 1), Decoding(1, 6, 0), SPECIAL_WORDS, ("of", "'s", "?"))

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 
+from gecor_infer.example import Example, alternating
 from keras_models.corpus.histories import grafted
 from keras_models.corpus.mix import Corpus, Mixer, split_scripts, validation
-from keras_models.datasets.example import Example, alternating
 from keras_models.datasets.function_words import FUNCTION_WORDS
 
 

@@ -1,8 +1,8 @@
 import random
 
+from gecor_infer.example import Example, alternating
 from gecor_infer.messages import ASSISTANT, USER
 from keras_models.corpus import histories
-from keras_models.datasets.example import Example, alternating
 
 TALK = alternating(["Tell me about Bled.", "It has a castle.", "Is it cold?", "Try Bohinj."])
 OTHER = Example(alternating(["Set a timer.", "How long?"]), "Ten minutes.", "Ten minutes.")

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from gecor_infer.example import Example, Slot, alternating
 from keras_models.corpus import noise
-from keras_models.datasets.example import Example, Slot, alternating
 
 NOISES = [
     noise.as_recognised,

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
+from gecor_infer.example import Example
 from keras_models.corpus.script import all_scripts
 from keras_models.corpus.written import all_written
 from keras_models.datasets import KNOWN_SETS, load_known
-from keras_models.datasets.example import Example
 from keras_models.datasets.function_words import STOP_WORDS
 from keras_models.datasets.words import words
 

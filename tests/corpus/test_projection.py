@@ -1,7 +1,7 @@
 import pytest
 
+from gecor_infer.example import Example, alternating
 from keras_models.corpus.projection import project
-from keras_models.datasets.example import Example, alternating
 
 HISTORY = alternating(["Is the Trailmax 2 good for Iceland?", "Ines Okafor used one in winter."])
 

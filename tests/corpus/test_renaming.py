@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
+from gecor_infer.example import Example, alternating
 from keras_models.corpus.renaming import find_names, swap_names, swap_nouns
-from keras_models.datasets.example import Example, alternating
 
 SEEDS = range(20)
 

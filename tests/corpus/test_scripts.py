@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
+from gecor_infer.example import Slot
 from gecor_infer.messages import Message
 from keras_models.corpus.check_scripts import problem
 from keras_models.corpus.script import ScriptError, all_scripts, read_scripts
-from keras_models.datasets.example import Slot
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gecor_infer.example import Example
 from gecor_infer.messages import Message
 from keras_models.datasets import load_known, reduction
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.datasets.fetch import MANIFEST, fetch
 from keras_models.datasets.files import FOLDERS
 

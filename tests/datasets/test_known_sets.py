@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
+from gecor_infer.example import Example
 from gecor_infer.messages import Message
 from keras_models.datasets import camrest, load_known
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 
 
 @pytest.mark.parametrize(

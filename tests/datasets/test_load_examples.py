@@ -1,13 +1,12 @@
 import json
 import random
-from dataclasses import replace
+from operator import attrgetter
 
 import pytest
 
 from gecor_infer.files import ReadOptions
 from gecor_infer.messages import Message
 from keras_models.datasets.errors import DataError
-from keras_models.datasets.example import Example
 from keras_models.datasets.load import load_examples
 
 
@@ -24,9 +23,9 @@ def groups(names):
 def test_unlabelled_turns_stay_in_the_history_and_are_counted(tmp_path, caplog):
     path = tmp_path / "log.csv"
     path.write_text("chat_id,speaker,text,gold\n7,user,a,\n7,bot,b,\n7,user,c,a c\n")
-    assert load_examples(str(path), "train", ReadOptions(rewrite_column="gold")) == [
-        Example((Message("user", "a"), Message("assistant", "b")), "c", "a c", "7")
-    ]
+    (example,) = load_examples(str(path), "train", ReadOptions(rewrite_column="gold"))
+    assert example.history == (Message("user", "a"), Message("assistant", "b"))
+    assert (example.utterance, example.rewrite, example.conversation) == ("c", "a c", "7")
     assert "left out 1 of 2 turns that have no rewrite (the first is on line 2)" in caplog.text
 
 
@@ -57,9 +56,8 @@ def test_inferred_conversations_are_nearly_camrests_own(public_data, tmp_path):
         for e in known
     ]
     read = load_examples(write_lines(tmp_path / "a.jsonl", rows), "train")
-    assert [replace(e, conversation="") for e in read] == [
-        replace(e, conversation="") for e in known
-    ]
+    turn = attrgetter("history", "utterance", "rewrite")
+    assert list(map(turn, read)) == list(map(turn, known))
     true, inferred = (groups([e.conversation for e in examples]) for examples in (known, read))
     assert len(true & inferred) > 0.8 * len(true)
 

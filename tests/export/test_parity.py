@@ -10,9 +10,9 @@ from tiny_models import ARCHITECTURES, EXAMPLES, random_tensors, tiny_model
 
 import gecor_infer
 from gecor_infer import _engine
+from gecor_infer.example import Example, alternating
 from keras_models.architectures import codec_for
 from keras_models.arrays.window import read_window
-from keras_models.datasets.example import Example, alternating
 from keras_models.export import parity
 from keras_models.export.model_file import quantise, read_model, to_bytes
 from keras_models.layers.gru import BidirectionalGru

@@ -7,10 +7,10 @@ import pytest
 from tiny_models import random_tensors
 
 from gecor_infer import _engine
+from gecor_infer.example import alternating
 from keras_models.architectures import codec_for
 from keras_models.arrays.alignment import GENERATE
 from keras_models.arrays.window import read_window
-from keras_models.datasets.example import alternating
 from keras_models.export.model_file import to_bytes
 from keras_models.export.parity import trace_on_cpu
 from keras_models.spec import END, SPECIAL_WORDS, Decoding, ModelSpec, Sizes

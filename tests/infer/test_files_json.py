@@ -53,7 +53,7 @@ FORMS = {
 def test_every_form_gives_the_same_requests(read, form):
     name, content = FORMS[form]
     found = [(item.history, item.utterance, item.rewrite) for item in read(content, name)]
-    assert found == [(TURNS, "Is it open?", None)] * 2
+    assert found == [(TURNS, "Is it open?", "")] * 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252"])

@@ -15,10 +15,10 @@ ROWS = [
     ["2", "user", "=1+1", ""],
 ]
 EXPECTED = [
-    ((), "What is Café Noël?", None),
+    ((), "What is Café Noël?", ""),
     ((("user", ROWS[0][2]), ("assistant", ROWS[1][2])), "Is it open?", "Is Café Noël open?"),
     ((), "Hello", "Hello"),
-    ((("user", "Hello"),), "=1+1", None),
+    ((("user", "Hello"),), "=1+1", ""),
 ]
 
 
@@ -118,7 +118,7 @@ def test_options_map_columns_and_speakers(read):
 
 def test_a_list_of_questions_needs_no_other_column(read):
     found = read("text\na\nb\n", speaker_column="")
-    assert turns(found) == [((), "a", None), ((("user", "a"),), "b", None)]
+    assert turns(found) == [((), "a", ""), ((("user", "a"),), "b", "")]
 
 
 def test_quotes_are_literal_in_a_tsv_that_no_spreadsheet_wrote(read):

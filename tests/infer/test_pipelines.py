@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from command_line import MODEL
 
 import gecor_infer
-from keras_models.datasets.example import Example, alternating
+from gecor_infer.example import Example, alternating
 
 HISTORY = ["What is the Shard?", "A skyscraper in London."]
 

@@ -8,8 +8,9 @@ import pytest
 from command_line import MODEL, ScriptedResolver, error_line, gecor
 
 import gecor_infer
+from gecor_infer.example import Example
 from gecor_infer.messages import Message
-from keras_models.datasets.example import Example
+from keras_models.datasets.load import load_examples
 from keras_models.metrics.evaluation import Verdict, evaluate
 from keras_models.metrics.resolution import score
 from keras_models.reports.page import ERRORS_SHOWN, render_report
@@ -69,6 +70,30 @@ def test_the_command_prints_the_scores_of_the_librarys_answers(labelled):
     assert scores.keys() == printed["doing_nothing"].keys() <= printed.keys()
     assert printed["turns"] == sum(printed["verdicts"].values()) == 5
     assert re.search(rf"\(EM\) +{scores['em']:.1f} +40.0\n", gecor(*arguments).stdout)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"utterance": "Hi", "rewrite": ["Hello", " ", null, "Hi"]}'),
+        ("b.jsonl", '{"utterance": "Hi", "Rewrites": ["Hello", "Hi"]}'),
+        ("chat.json", '[{"role": "user", "content": "Hi", "rewrite": ["Hello", "Hi"]}]'),
+        ("a.csv", "speaker,text,Rewrite 3,rewrite_2,rewrite\nuser,Hi,Hi,,Hello\nuser,Oh,,,\n"),
+    ],
+)
+def test_a_turn_may_have_several_references(name, content, tmp_path):
+    (data := tmp_path / name).write_text(content)
+    (example,) = load_examples(str(data), "")
+    assert (example.rewrite, example.other_rewrites) == ("Hello", ("Hi",))
+    evaluation = evaluate(ScriptedResolver({"Hi": ("Hi", 1)}), [example])
+    assert (evaluation.scores.em, evaluation.outcomes[0].verdict) == (100, Verdict.RIGHT)
+    spoiled = evaluate(ScriptedResolver({"Hi": ("Bye", 1)}), [example])
+    assert render_report(spoiled, "data", "model").count('<dd class="reference"') == 2
+
+
+def test_a_reference_that_is_no_text_is_named(tmp_path):
+    (data := tmp_path / "a.jsonl").write_text('{"utterance": "Hi", "rewrite": ["Hi", 7]}')
+    assert 'line 1: "rewrite" is a number' in error_line(gecor("evaluate", "--data", data))
 
 
 def test_a_known_set_is_scored_on_its_test_turns(public_data):

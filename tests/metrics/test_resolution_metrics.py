@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.datasets.words import tokens
 from keras_models.metrics.resolution import ScoredTurn, score, score_tokens
 
@@ -48,6 +48,20 @@ def test_scores_match_a_count_by_hand():
     assert (s.em, s.em1, s.em2, s.false_edits) == pytest.approx((100 / 3, 0, 50, 100))
     assert (s.precision, s.recall, s.f1) == pytest.approx((700 / 9, 700 / 8, 1400 / 17))
     assert s.resolution_f1 == pytest.approx(40)
+
+
+def test_any_of_several_references_is_right():
+    where = Example(
+        (), "Where is it?", "Where is the Shard?", other_rewrites=("Where is the tower?",)
+    )
+    optional = Example((), "Yes, do that.", "Yes, book a table.", other_rewrites=("Yes, do that.",))
+    single = Example((), "And why is that?", "And why is Mars red?")
+    examples = [where, optional, optional, single]
+    outputs = ["Where is the tower?", "Yes, book a table.", "Yes, do that.", single.rewrite]
+    s = score(examples, outputs)
+    assert (s.em, s.bleu, s.f1, s.resolution_f1, s.false_edits) == pytest.approx((100,) * 4 + (0,))
+    s = score(examples, [where.utterance, "Yes, do a table.", *outputs[2:]])
+    assert (s.em1, s.em2, s.false_edits) == (50, 50, 50)
 
 
 def test_a_score_with_nothing_to_count_is_none():

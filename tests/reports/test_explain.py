@@ -13,7 +13,7 @@ from gecor_cli.main import main
 from tiny_models import ARCHITECTURES, model_path, tiny_model
 
 import gecor_infer
-from keras_models.datasets.example import alternating
+from gecor_infer.example import alternating
 from keras_models.export.model_file import to_bytes
 from keras_models.reports.heat_map import draw_heat_maps
 from keras_models.reports.weights import explain_turn

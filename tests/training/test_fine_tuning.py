@@ -15,9 +15,9 @@ from scripted import edited
 from tiny_models import ARCHITECTURES, EXAMPLES, tiny_model
 
 import gecor_infer
+from gecor_infer.example import Example, alternating
 from gecor_infer.resolver import BUNDLED_MODEL
 from keras_models.credits import bundled_credits
-from keras_models.datasets.example import Example, alternating
 from keras_models.export.model_file import read_model, to_bytes
 from keras_models.training import fine_tuning, recipes
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from tiny_models import EXAMPLES, tiny_model
 
-from keras_models.datasets.example import Example, alternating
+from gecor_infer.example import Example, alternating
 from keras_models.training.loose_rewrites import are_paraphrases, tighten
 
 VERBS = "state give specify report describe outline list name provide share detail explain".split()

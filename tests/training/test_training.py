@@ -19,7 +19,7 @@ from gecor_cli.main import main
 from tiny_models import ARCHITECTURES, EXAMPLES, TURNS, model_path, tiny_model
 
 import gecor_infer
-from keras_models.datasets.example import Example
+from gecor_infer.example import Example
 from keras_models.export.model_file import read_model
 from keras_models.models import build_network
 from keras_models.training import train

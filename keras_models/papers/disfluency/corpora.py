@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
+from gecor_infer.example import Slot
 from keras_models.corpus.disfluency import Disfluent, Label, Rates, Word, make_disfluent
 from keras_models.datasets import babi
-from keras_models.datasets.example import Slot
 from keras_models.papers.disfluency.arrays import Dialogue
 
 SLOTS = {

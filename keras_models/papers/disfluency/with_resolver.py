@@ -10,6 +10,7 @@ import keras
 import numpy as np
 
 import gecor_infer
+from gecor_infer.example import Example
 from gecor_infer.resolver import BUNDLED_MODEL
 from gecor_infer.responder import Responder
 from keras_models.architectures import codec_for
@@ -17,7 +18,6 @@ from keras_models.arrays.codecs import Row
 from keras_models.arrays.window import split_words
 from keras_models.corpus.disfluency import Word
 from keras_models.datasets.babi import SILENCE
-from keras_models.datasets.example import Example
 from keras_models.export.model_file import read_model
 from keras_models.papers.disfluency.arrays import Dialogue
 from keras_models.papers.disfluency.corpora import dialogues, labelled

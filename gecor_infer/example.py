@@ -1,10 +1,10 @@
-"""The unit of training and evaluation: a user's turn, what came before it, and its rewrite."""
+"""A user's turn, what came before it, and its rewrite: the unit of files, training and scoring."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gecor_infer.messages import Message, read_history
+from .messages import Message, read_history
 
 
 class Slot(NamedTuple):
@@ -18,10 +18,13 @@ class Slot(NamedTuple):
 class Example:
     history: tuple[Message, ...]
     utterance: str
-    rewrite: str
+    rewrite: str = ""
+    """Empty if it is not known."""
     conversation: str = ""
     """Examples that share this name stay on one side of a split."""
     slots: tuple[Slot, ...] = ()
+    other_rewrites: tuple[str, ...] = ()
+    """These are scored as right too. Training learns `rewrite` alone."""
 
 
 def alternating(texts: Sequence[str]) -> tuple[Message, ...]:
