@@ -11,7 +11,7 @@ from gecor_infer import InputError, Resolver, Result
 from gecor_infer.files import ReadOptions, check_writable
 from gecor_infer.files.answers import Batch, answer_source, as_answer
 from gecor_infer.files.atomic import is_same_file
-from gecor_infer.files.reader import Source, file_name, open_source
+from gecor_infer.files.reader import InputFile, file_name, open_input
 from gecor_infer.files.writer import write_answers
 from gecor_infer.resolver import BUNDLED_MODEL
 
@@ -89,7 +89,7 @@ def resolve(
     if output is None:
         if is_same_file(source, "/dev/stdout"):
             raise InputError(f"{file_name(source)} is both read and printed to; use --output")
-        with open_source(source, reading) as opened:
+        with open_input(source, reading) as opened:
             for batch in answerer(opened):
                 _print_answers(batch, as_json)
         if not answerer.turns + answerer.bad_lines:
@@ -113,7 +113,7 @@ class Answerer:
         self._resolver = resolver
         self._options = options
 
-    def __call__(self, source: Source) -> Iterator[Batch]:
+    def __call__(self, source: InputFile) -> Iterator[Batch]:
         for batch in answer_source(self._resolver, source, **self._options):
             for answer in (answer for _, answers in batch for answer in answers):
                 if "error" not in answer:

@@ -12,7 +12,7 @@ from ..resolver import Resolver
 from ..results import Result
 from .json_requests import requests_of
 from .options import ReadOptions
-from .reader import Source
+from .reader import InputFile
 from .request import Answer, BadLine, Item, Record, Request
 
 Batch = list[tuple[Record, list[Answer]]]
@@ -35,7 +35,7 @@ def answer_request(resolver: Resolver, request: Any, **defaults: Any) -> Answer:
 
 
 def answer_source(
-    resolver: Resolver, source: Source, threads: int = 1, **defaults: Any
+    resolver: Resolver, source: InputFile, threads: int = 1, **defaults: Any
 ) -> Iterator[Batch]:
     """A file's records with their answers, in order. None waits for input that is yet to come.
 

@@ -36,7 +36,7 @@ _SIGNATURES = {
 }
 
 
-class Source(NamedTuple):
+class InputFile(NamedTuple):
     """An open file."""
 
     name: str
@@ -62,14 +62,14 @@ def read_requests(
 
     A fault in one line yields a BadLine. A fault in the whole file raises InputError.
     """
-    with open_source(path, options or ReadOptions()) as source:
+    with open_input(path, options or ReadOptions()) as source:
         for batch in source.batches():
             for record in batch:
                 yield from record.items
 
 
 @contextmanager
-def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[Source]:
+def open_input(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[InputFile]:
     name, is_piped = file_name(path), os.fspath(path) == STANDARD_INPUT
     suffix, is_packed = suffix_of(path)
     with ExitStack() as stack:
@@ -83,7 +83,7 @@ def open_source(path: str | os.PathLike[str], options: ReadOptions) -> Iterator[
             else:
                 found = _read_text(cast(io.BufferedIOBase, file), suffix, is_piped, options)
         status = status_of(path)
-        yield Source(name, found, raw if status and not stat.S_ISREG(status.st_mode) else None)
+        yield InputFile(name, found, raw if status and not stat.S_ISREG(status.st_mode) else None)
 
 
 def file_name(path: str | os.PathLike[str]) -> str:

@@ -43,7 +43,7 @@ class BadLine:
 
 
 class LineError(InputError):
-    """A fault that spoils a whole file or log. `open_source` adds the file's name."""
+    """A fault that spoils a whole file or log. `open_input` adds the file's name."""
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(problem)

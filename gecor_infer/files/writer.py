@@ -12,7 +12,7 @@ from .answers import Batch
 from .atomic import atomic_write, is_same_file
 from .columns import added_fields
 from .options import ReadOptions
-from .reader import Source, open_source, suffix_of
+from .reader import InputFile, open_input, suffix_of
 from .request import Answer, BadLine
 
 _SUFFIXES = (*delimited.SUFFIXES, *json_files.SUFFIXES, ".parquet", ".xlsx", ".xlsm", ".xls")
@@ -21,14 +21,14 @@ _SUFFIXES = (*delimited.SUFFIXES, *json_files.SUFFIXES, ".parquet", ".xlsx", ".x
 def write_answers(
     path: str | os.PathLike[str],
     destination: str | os.PathLike[str],
-    answer: Callable[[Source], Iterable[Batch]],
+    answer: Callable[[InputFile], Iterable[Batch]],
     options: ReadOptions,
 ) -> None:
     """Copy `path` to `destination`, which may be the same file, adding `gecor_` fields."""
     suffix, is_packed = suffix_of(destination)
     is_in_place = is_same_file(path, destination)
 
-    def answered(source: Source) -> Iterator[tuple[Any, Answer]]:
+    def answered(source: InputFile) -> Iterator[tuple[Any, Answer]]:
         for batch in answer(source):
             for record, answers in batch:
                 for item in record.items if is_in_place else ():
@@ -39,7 +39,7 @@ def write_answers(
                         )
                 yield record.original, added_fields(answers)
 
-    with atomic_write(destination, path) as file, open_source(path, options) as source:
+    with atomic_write(destination, path) as file, open_input(path, options) as source:
         form = source.format
         if suffix in _SUFFIXES and suffix not in form.suffixes:
             raise InputError(

@@ -26,7 +26,7 @@ _RETRY = Retry(6, connect=1, backoff_factor=1, status_forcelist=(429, 500, 502, 
 _TIMEOUT_SECONDS = 30
 
 
-class Source(NamedTuple):
+class Download(NamedTuple):
     """A row of the manifest. A derived file has one for each file that it is reduced from."""
 
     file: str
@@ -53,7 +53,7 @@ def fetch(names: Iterable[str], *, server: str = SERVER, manifest: Path = MANIFE
     with manifest.open(encoding="utf-8", newline="") as lines:
         for row in csv.DictReader(lines, delimiter="\t"):
             if row["file"].partition("/")[0] in folders:
-                sources[row["file"]].append(Source(**row))
+                sources[row["file"]].append(Download(**row))
 
     root = data_folder()
     for file in tqdm(sources, desc="Fetching", unit="file", disable=None):
@@ -71,7 +71,7 @@ def fetch(names: Iterable[str], *, server: str = SERVER, manifest: Path = MANIFE
     return root
 
 
-def _download(source: Source, target: Path, server: str) -> Path:
+def _download(source: Download, target: Path, server: str) -> Path:
     if target.exists() and _is_intact(target.read_bytes(), source):
         return target
     url = f"{server}/{source.repository}/{source.commit}/{quote(source.path)}"
@@ -87,11 +87,11 @@ def _download(source: Source, target: Path, server: str) -> Path:
     return target
 
 
-def _is_intact(content: bytes, source: Source) -> bool:
+def _is_intact(content: bytes, source: Download) -> bool:
     return not source.sha256 or hashlib.sha256(content).hexdigest() == source.sha256
 
 
-def _derive(sources: list[Source], target: Path, server: str) -> None:
+def _derive(sources: list[Download], target: Path, server: str) -> None:
     """The sources stay until the target is whole, so that an interrupted run resumes."""
     scratch = target.parent / "sources"
     scratch.mkdir(parents=True, exist_ok=True)
