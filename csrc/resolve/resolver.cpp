@@ -135,11 +135,14 @@ void Workspace::rank_answers(const Model& model) {
   if (model.keep_bar == 0) return;
   // Whether a turn needs words is one question, and which words is another: where many wordings
   // are right, each may be less likely than no change.
-  double complete = 0;
-  for (size_t index : ranking_) complete += answers_[index].adds ? 0 : answers_[index].probability;
-  const auto best = std::find_if(ranking_.begin(), ranking_.end(), [&](size_t index) {
-    return answers_[index].adds == (complete < model.keep_bar);
-  });
+  double kept = 0, added = 0;
+  for (size_t index : ranking_)
+    (answers_[index].adds ? added : kept) += answers_[index].probability;
+  // In a disfluent turn no answer may be likely, which is no sign that it needs words.
+  const bool needs_words =
+      kept < model.keep_bar && added > kept / 2 && window_.utterance_start() > 0;
+  const auto best = std::find_if(ranking_.begin(), ranking_.end(),
+                                 [&](size_t index) { return answers_[index].adds == needs_words; });
   if (best != ranking_.end()) std::rotate(ranking_.begin(), best, best + 1);
 }
 

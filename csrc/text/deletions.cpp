@@ -9,9 +9,10 @@ namespace {
 
 // In words.
 constexpr int kLongestFalseStart = 7;
-constexpr int kRepairSlack = 4;  // by which a repair may outrun its reparandum
+constexpr int kLongestLeadIn = 5;  // between a term and its repair: "no, I want to know"
+constexpr int kRepairSlack = 4;    // by which a repair may outrun its reparandum
 
-// A turn this long, with a capital, a closing mark and no filler, was probably written with care.
+// In a turn this long, with a capital and a sentence's end, much that looks like a slip is grammar.
 constexpr int kShortestProse = 20;
 
 constexpr int kTermMarks = kEditingTerm | kAside;
@@ -34,8 +35,9 @@ class Deletion {
     }
     hesitant_ = speech_.count(kFiller) > 0;
     punctuated_ = speech_.count(kPause | kSentenceEnd) > 0;
-    prose_ = !hesitant_ && speech_.size() >= kShortestProse && tokens_[0].capitalised() &&
-             speech_.is(speech_.size() - 1, kSentenceEnd);
+    prose_ = speech_.size() >= kShortestProse && speech_.count(kSentenceEnd) > 0 &&
+             std::any_of(tokens_, tokens_ + speech_.size(),
+                         [](const Token& t) { return t.capitalised(); });
   }
 
   bool has_words() const { return begin_ < end_; }
@@ -52,7 +54,8 @@ class Deletion {
     for (int at = from; at + 1 < to; ++at) {  // It reaches one sentence back, and no further.
       if (between(at, at + 1, kSentenceEnd) && !any(at, at + 2, kFirmTerm)) return Risk::kNever;
     }
-    return any(from + 1, end_, kEditingTerm) ? correction(from, to, moved) : false_start(from, to);
+    const bool term = any(std::max(from + 1, end_ - kLongestLeadIn - 1), end_, kEditingTerm);
+    return term ? correction(from, to, moved) : false_start(from, to);
   }
 
  private:
@@ -117,7 +120,9 @@ class Deletion {
     if ((dictated || any(begin_, end_, kQuoted | kCode)) && !term) return Risk::kNever;
     if (term || between(begin_, end_, kFiller)) return Risk::kSafe;
     if (between(begin_, end_, kSentenceEnd)) {
-      return hesitant_ ? Risk::kLikely : end_ - begin_ > 3 ? Risk::kNever : Risk::kDoubtful;
+      return prose_ || end_ - begin_ > 3 ? Risk::kNever
+             : hesitant_                 ? Risk::kLikely
+                                         : Risk::kDoubtful;
     }
     const bool name = word(end_).shape == Shape::kTitle && is_content(word(end_));
     if (name && end_ - begin_ == 1 && !between(begin_, end_, kPause) && same(begin_, end_)) {
@@ -125,7 +130,7 @@ class Deletion {
     }
     if (!prose_) return Risk::kSafe;
     if (is_content(word(begin_))) return name || end_ - begin_ > 2 ? Risk::kNever : Risk::kDoubtful;
-    return Risk::kUnsure;
+    return hesitant_ ? Risk::kLikely : Risk::kUnsure;
   }
 
   // "Well", "you know" or an editing term, with nothing to take back.
@@ -168,10 +173,16 @@ class Deletion {
         (is(to - 1, kNegation) || word(to - 1).key == ascii_key("and"))) {
       return Risk::kNever;
     }
-    for (int at = from; at < end_ && !firm; ++at) {
+    for (int at = from; at < end_; ++at) {
       if (listed(word(at).key, "instead rather") && listed(word(at + 1).key, "of than"))
         return Risk::kNever;
     }
+    bool adverbs =
+        prose_ && !between(end_ - 1, end_, kPause) && word(to - 1).key != ascii_key("or");
+    for (int at = from; at < end_; ++at) {
+      adverbs &= !is(at, kEditingTerm) || listed(word(at).key, "actually instead rather");
+    }
+    if (adverbs) return Risk::kNever;
     if (!firm) {
       const bool sentence = between(from, end_, kSentenceEnd);
       if (sentence || moved || any(from, to, kQuoted | kCode) || !repaired(from, to, kNumeral) ||
@@ -240,12 +251,14 @@ class Deletion {
     const bool closes = listed(last.key, "it them me us him her there here this that out up too");
     const bool hanging = !is_content(last) && (!closes || to - from <= 2);
     const Token& mark = tokens_[words_[to - 1] + 1];
-    const bool broken = !prose_ && mark.text == "-" && last.text.end() == mark.text.begin() &&
+    const bool broken = (hesitant_ || !prose_) && mark.text == "-" &&
+                        last.text.end() == mark.text.begin() &&
                         tokens_[words_[to - 1] + 2].text != ")";
-    if (broken || (filled && retraced)) return Risk::kLikely;
+    if (broken) return Risk::kLikely;
+    if (prose_ && filled) return retraced && !is_content(last) ? Risk::kUnsure : Risk::kNever;
+    if (filled && retraced) return Risk::kLikely;
     // "I need to, uh, call Sam" is one sentence.
-    if (!retraced && !(filled && is_content(last)) && is_content(word(end_)) &&
-        !listed(last.key, "the a an my is are")) {
+    if (!retraced && !(filled && is_content(last)) && is_content(word(end_))) {
       return Risk::kNever;
     }
     if (filled) return hanging || same_kind(from, end_) ? Risk::kUnsure : Risk::kDoubtful;

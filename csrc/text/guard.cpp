@@ -133,7 +133,11 @@ void Guard::sweep() {
   const Speech& speech = window.speech();
   const int start = window.utterance_start();
   for (int i = 0; i < speech.size(); ++i) {
-    if (!kept_[i] || !speech.is(i, kSureFiller)) continue;
+    const bool plain =
+        speech.is(i, kFiller) &&
+        listed(window[start + i].key, speech.is(i - 1, kDictated) ? "er" : "er um") &&
+        !speech.foreign() && !(i > 0 && listed(window[start + i - 1].key, "word say says saying"));
+    if (!kept_[i] || !(plain || speech.is(i, kSureFiller))) continue;
     int before = i - 1;
     while (before >= 0 && !kept_[before]) --before;
     const bool opens = before < 0 || speech.is(before, kSentenceEnd);
