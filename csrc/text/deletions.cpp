@@ -151,9 +151,14 @@ class Deletion {
 
   bool same_kind(int a, int b) const {
     const auto name = [&](int at) {
-      return word(at).capitalised() && is_content(word(at)) && !speech_.opens_sentence(words_[at]);
+      return word(at).capitalised() && is_content(word(at)) &&
+             (!speech_.opens_sentence(words_[at]) || word(at).shape == Shape::kUpper);
+    };
+    const auto ordinal = [&](int at) {
+      return listed(word(at).key, "first second third fourth fifth last");
     };
     return b < count_ && ((is(a, kNumeral) && is(b, kNumeral)) || (name(a) && name(b)) ||
+                          (ordinal(a) && ordinal(b)) ||
                           classes(a) & classes(b) & (kCalendarWord | kQuestionWord));
   }
 
@@ -163,7 +168,12 @@ class Deletion {
   }
 
   Risk correction(int from, int to, bool moved) const {
-    const bool firm = any(from + 1, end_, kFirmTerm);
+    bool firm = any(from + 1, end_, kFirmTerm), plain = false;
+    for (int at = from + 1; at < end_; ++at) {
+      const bool retracts = listed(word(at).key, "no nope sorry oops whoops wait");
+      plain |= retracts;
+      firm |= retracts && at + 2 < end_ && word(at + 1).key == ascii_key("not");  // "no, not that"
+    }
     const bool filled = between(to - 1, end_, kFiller);
     const bool parallel = same(from, end_) || same_kind(from, end_) || same_kind(to - 1, end_) ||
                           (to - from > 1 && same(to - 1, end_ + to - from - 1));
@@ -174,11 +184,12 @@ class Deletion {
       return Risk::kNever;
     }
     for (int at = from; at < end_; ++at) {
-      if (listed(word(at).key, "instead rather") && listed(word(at + 1).key, "of than"))
+      if (listed(word(at).key, "instead rather") && listed(word(at + 1).key, "of than") &&
+          !is(at - 1, kEditingTerm))
         return Risk::kNever;
     }
-    bool adverbs =
-        prose_ && !between(end_ - 1, end_, kPause) && word(to - 1).key != ascii_key("or");
+    bool adverbs = prose_ && !between(end_ - 1, end_, kPause) &&
+                   !(same(from, end_) && same(from + 1, end_ + 1));
     for (int at = from; at < end_; ++at) {
       adverbs &= !is(at, kEditingTerm) || listed(word(at).key, "actually instead rather");
     }
@@ -205,10 +216,10 @@ class Deletion {
     if (prose_ && firm) return parallel ? Risk::kLikely : Risk::kUnsure;
     if (firm || filled) return parallel ? Risk::kSafe : Risk::kLikely;
     if (parallel) return prose_ && !same(from, end_) ? Risk::kDoubtful : Risk::kLikely;
-    bool plain = false;
-    for (int at = from + 1; at < end_; ++at)
-      plain |= listed(word(at).key, "no nope sorry oops whoops wait");
-    if (plain) return prose_ ? Risk::kDoubtful : Risk::kLikely;
+    if (plain)
+      return !prose_                        ? Risk::kLikely
+             : classes(end_) & kOpensPhrase ? Risk::kUnsure
+                                            : Risk::kDoubtful;
     const bool verb = is(end_ - 2, kOpensTerm);  // "Will the cat scratch that sofa?"
     if (hesitant_ || !punctuated_) return Risk::kUnsure;
     return prose_ || verb || word(end_ - 1).key == ascii_key("actually") ? Risk::kNever

@@ -145,8 +145,8 @@ char32_t Renderer::initial(size_t index, char32_t as_written,
   const WindowToken& token = window[word.position];
   const bool opens_name =
       index + 1 < placed_.size() && follows(index + 1) && window[word.position + 1].capitalised();
-  const bool article = token.key == ascii_key("the") && !token.layout.stressed;
-  const bool common = (article || !opens_name) && common_words.contains(token.key);
+  const bool leads_in = listed(token.key, "the on in at") && !token.layout.stressed;
+  const bool common = (leads_in || !opens_name) && common_words.contains(token.key);
   return common ? to_lower(as_written) : as_written;
 }
 

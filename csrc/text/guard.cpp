@@ -69,6 +69,11 @@ bool Guard::may_delete(int first, int last, double probability) const {
   bool guarded = rules_.english;
   for (int i = first; i < last; ++i) guarded |= window_->speech().is(i, kProtected);
   if (!guarded) return true;
+  // A repair may have a pronoun for what came before, or end in a term: "no, when did he",
+  // "rather".
+  const Token& token = (*window_)[window_->utterance_start() + first];
+  if (corrected_ && last == first + 1 && listed(token.key, "he she it they rather instead"))
+    return true;
   return probability >=
          kBars[static_cast<int>(deletion_risk(*window_, kept_, first, last, moved_))];
 }
@@ -141,10 +146,12 @@ void Guard::sweep() {
     int before = i - 1;
     while (before >= 0 && !kept_[before]) --before;
     const bool opens = before < 0 || speech.is(before, kSentenceEnd);
-    const bool closed = speech.is(i + 1, opens ? kPause | kSentenceEnd : kPause);
+    int after = i + 1;
+    while (after < speech.size() && !kept_[after]) ++after;
+    const bool closed = speech.is(after, opens ? kPause | kSentenceEnd : kPause);
     kept_[i] = false, disfluent_[i] = true;
-    if (closed) kept_[i + 1] = false;
-    if (sweep_echo(before, i + 1 + closed)) continue;
+    if (closed) kept_[after] = false;
+    if (sweep_echo(before, after + closed)) continue;
     // No comma of the text's own follows "the" or "is".
     if (closed && before > 0 && speech.is(before, kPause) && kept_[before - 1] &&
         word_classes(window[start + before - 1].key) & kOpensPhrase) {
@@ -164,7 +171,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
   const int start = window.utterance_start(), count = speech.size();
   std::fill_n(kept_, count + 1, false);
   std::fill_n(disfluent_, count, false);
-  moved_ = overruled_ = false;
+  moved_ = corrected_ = overruled_ = false;
   int latest = 0;
   for (const OutputWord& word : words) {
     if (word.position < start) continue;
@@ -185,6 +192,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
     if (first == end) continue;
     if (may_delete(first, end, probability)) {
       std::fill(disfluent_ + first, disfluent_ + end, true);
+      for (int i = first; i < end; ++i) corrected_ |= speech.is(i, kEditingTerm);
       if (rules.english) keep_punctuation(first, end);
     } else if (moved_ && rules.english) {
       return false;

@@ -37,7 +37,7 @@ class Guard {
   const Window* window_ = nullptr;
   GuardRules rules_{};
   std::vector<OutputWord>* words_ = nullptr;
-  bool moved_ = false, overruled_ = false;
+  bool moved_ = false, corrected_ = false, overruled_ = false;
   bool kept_[kMaxWindow], disfluent_[kMaxWindow];  // for each token of the utterance
 };
 
