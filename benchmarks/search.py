@@ -20,6 +20,9 @@ from keras_models.datasets import load_known
 DEPTHS = (1, 5, 10)
 NO_ANSWER = "I don't know."
 
+Query = list[tuple[str, float]]
+"""Texts and their weights."""
+
 
 class Question(NamedTuple):
     example: Example
@@ -40,34 +43,34 @@ def answered_questions(examples: Sequence[Example]) -> list[Question]:
     ]
 
 
-def queries(examples: Sequence[Example], resolver: gecor_infer.Resolver) -> dict[str, list[str]]:
-    turns = [(e.utterance, e.history) for e in examples]
-    return {
+def queries(examples: Sequence[Example], resolver: gecor_infer.Resolver) -> dict[str, list[Query]]:
+    results = resolver.resolve_batch([(e.utterance, e.history) for e in examples], terms=True)
+    texts = {
         "raw turn": [e.utterance for e in examples],
         "pasted history": [
             " ".join([*(turn.content for turn in e.history), e.utterance]) for e in examples
         ],
-        "pasted user turns": [
-            " ".join([*(turn.content for turn in e.history if turn.role == USER), e.utterance])
-            for e in examples
-        ],
         "pasted first turn": [f"{e.history[0].content} {e.utterance}" for e in examples],
-        "GECOR's rewrite": [result.text for result in resolver.resolve_batch(turns)],
-        "GECOR's rewrite, `min_confidence=0`": [
-            result.text for result in resolver.resolve_batch(turns, min_confidence=0)
-        ],
         "reference rewrite": [e.rewrite for e in examples],
+        "GECOR's `text`": [result.text for result in results],
+    }
+    return {
+        **{form: [[(text, 1.0)] for text in part] for form, part in texts.items()},
+        "GECOR's `terms`": [[(t.text, t.weight) for t in result.terms] for result in results],
     }
 
 
-def ranks(texts: Sequence[str], wanted: Sequence[str]) -> np.ndarray:
-    """The place, from 1, of each text's wanted passage among all of them. Ties count against it."""
+def ranks(asked: Sequence[Query], wanted: Sequence[str]) -> np.ndarray:
+    """The place, from 1, of each query's wanted passage among them all. Ties count against it."""
     numbers = {passage: i for i, passage in enumerate(dict.fromkeys(wanted))}
     index = bm25s.BM25()
     index.index(bm25s.tokenize(list(numbers), show_progress=False), show_progress=False)
+    texts = list({text for query in asked for text, _ in query})
+    words = dict(zip(texts, _words(texts), strict=True))
     places = []
-    for words, passage in zip(_words(texts), wanted, strict=True):
-        scores = index.get_scores(words) if words else np.zeros(len(numbers))
+    for query, passage in zip(asked, wanted, strict=True):
+        parts = (weight * index.get_scores(words[text]) for text, weight in query if words[text])
+        scores = sum(parts, np.zeros(len(numbers)))
         places.append((scores >= scores[numbers[passage]]).sum())
     return np.array(places)
 
@@ -93,8 +96,8 @@ def main(model: str | None, split: str) -> None:
         print(f"\n{len(questions):,} questions, {len(set(wanted)):,} {name} (percent)\n")
         print("| query |", *(f"top {depth} |" for depth in DEPTHS), "MRR |")
         print("| --- |" + " ---: |" * (len(DEPTHS) + 1))
-        for form, texts in forms.items():
-            places = ranks(texts, wanted)
+        for form, asked in forms.items():
+            places = ranks(asked, wanted)
             shares = [*((places <= depth).mean() for depth in DEPTHS), (1 / places).mean()]
             print(f"| {form} |", *(f"{100 * share:.1f} |" for share in shares))
 

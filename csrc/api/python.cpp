@@ -162,7 +162,7 @@ std::vector<float> needs(const Model& model, py::handle utterance, py::handle hi
   Request request;
   input.read(utterance, history, model.limits.turns, request);
   Workspace own;
-  if (!model.network->scores_needs() || !own.search(model, request, {1, 0, 0, true})) return {};
+  if (!model.network->scores_needs() || !own.search(model, request, {1, 0, 0})) return {};
   return own.needs();
 }
 

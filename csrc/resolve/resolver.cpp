@@ -33,6 +33,29 @@ bool adds(const Window& window, const std::vector<OutputWord>& words) {
   });
 }
 
+// The decoder shies from long phrases, since each word is one more way to be wrong. This factor
+// favours the answer that holds the words which the other head thinks needed.
+double coverage(const Window& window, const std::vector<OutputWord>& words, const float* needs) {
+  constexpr double kWeight = 3, kWorthAdding = 0.12;  // chosen on the development sets
+  double gain = 0;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (word->position < 0 || word->position >= window.utterance_start()) continue;
+    const Token& token = window[word->position];
+    if (!is_content(token)) continue;
+    double sum = 0, mentions = 0;
+    bool said = std::any_of(words.begin(), word, [&](const OutputWord& earlier) {
+      return earlier.position >= 0 && window[earlier.position].key == token.key;
+    });
+    for (int i = 0; i < window.end_marker() && !said; ++i) {
+      if (window[i].key != token.key) continue;
+      said = i >= window.utterance_start();
+      sum += needs[i], ++mentions;
+    }
+    if (!said) gain += sum / mentions - kWorthAdding;
+  }
+  return std::exp(kWeight * gain);
+}
+
 double probability_of(const Hypothesis* hypothesis) {
   return hypothesis ? std::exp(static_cast<double>(hypothesis->log_probability)) : 0;
 }
@@ -72,7 +95,7 @@ void check_utterance(size_t bytes) {
 void Workspace::search_window(const Model& model, const Options& options) {
   // Several hypotheses may spell one text, so alternatives need room to spare.
   const int beam = std::max(options.beam, 2 * options.alternatives + 1);
-  const bool needs = options.terms && model.network->scores_needs();
+  const bool needs = model.network->scores_needs();
   model.network->search(
       window_, {beam, model.max_steps, model.length_penalty, options.alternatives == 0},
       {options.only == Only::kDisfluencies, needs ? needs_ : nullptr}, beam_search_, scratch_);
@@ -117,6 +140,7 @@ void Workspace::gather_answers(const Model& model, const Options& options) {
     answer.probability = answer.support = 0;
     answer.adds = adds(window_, words_);
     answer.hypothesis = hypothesis;
+    answer.coverage = model.network->scores_needs() ? coverage(window_, words_, needs_) : 1;
     Answer& first = *std::find_if(answers_.begin(), answers_.end(),
                                   [&](const Answer& other) { return other.text == answer.text; });
     first.probability += probability_of(hypothesis);
@@ -130,7 +154,8 @@ void Workspace::gather_answers(const Model& model, const Options& options) {
 void Workspace::rank_answers(const Model& model) {
   if (model.length_penalty != 0) return;  // The search's own order stands.
   std::sort(ranking_.begin(), ranking_.end(), [&](size_t a, size_t b) {
-    return std::pair(answers_[a].support, b) > std::pair(answers_[b].support, a);
+    const Answer &x = answers_[a], &y = answers_[b];
+    return std::pair(x.support * x.coverage, b) > std::pair(y.support * y.coverage, a);
   });
   if (model.keep_bar == 0) return;
   // Whether a turn needs words is one question, and which words is another: where many wordings

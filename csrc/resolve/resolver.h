@@ -39,13 +39,14 @@ class Workspace {
 
   // The network's search of a turn in one piece, or null if the utterance is too long for that.
   BeamSearch* search(const Model& model, const Request& request, const Options& options);
-  // After a search for terms, by a network that scores needs: one for each token of the window.
+  // After a search by a network that scores needs: one for each token of the window.
   std::vector<float> needs() const { return {needs_, needs_ + window_.size()}; }
 
  private:
   struct Answer : Rewrite {
-    double probability, support;  // The second ranks it.
-    bool adds;                    // words from outside the utterance
+    double probability;
+    double support, coverage;  // Their product ranks it.
+    bool adds;                 // words from outside the utterance
     const Hypothesis* hypothesis;
   };
 

@@ -158,6 +158,12 @@ void Guard::sweep() {
       kept_[before] = false;
     }
   }
+  for (int i = 1, before = -1; i < speech.size(); ++i) {  // No mark opens a sentence.
+    if (kept_[i - 1]) before = i - 1;
+    const bool opens = before < 0 || speech.is(before, kSentenceEnd);
+    if (opens && !kept_[i - 1] && disfluent_[i - 1] && speech.is(i, kPause | kSentenceEnd))
+      kept_[i] = false;
+  }
   const auto swept = [&](const OutputWord& word) {
     return word.position >= start && !kept_[word.position - start];
   };

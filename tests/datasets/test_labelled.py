@@ -19,7 +19,11 @@ def test_labels_hold_none_of_their_sets_own_words(reader):
     strings = " ".join(piece for pieces in rewrites for piece in pieces if isinstance(piece, str))
     assert rewrites
     # Two rewrites spell a word otherwise than their conversation does.
-    assert set(re.findall(r"\w+", strings.lower())) <= LOWER_FUNCTION_WORDS | {"s", "cheese", "monk"}
+    assert set(re.findall(r"\w+", strings.lower())) <= LOWER_FUNCTION_WORDS | {
+        "s",
+        "cheese",
+        "monk",
+    }
 
 
 @pytest.mark.parametrize(
