@@ -22,7 +22,7 @@ import gecor_infer
 from gecor_infer import InputError
 from gecor_infer.files import ReadOptions, atomic_write, check_writable, lines
 from gecor_infer.files.answers import answer_source
-from gecor_infer.files.reader import Source
+from gecor_infer.files.reader import InputFile
 from gecor_infer.files.request import Format, Record, Request
 from gecor_infer.files.writer import write_answers
 
@@ -375,6 +375,6 @@ def test_on_two_threads_reading_goes_on_while_the_engine_works(monkeypatch):
 
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     has_read_on = threading.Event()
-    source = Source("log", Format("JSON", (), reads(), None), None)
+    source = InputFile("log", Format("JSON", (), reads(), None), None)
     batches = answer_source(Waiting(), source, threads=2)
     assert [answers[0]["text"] for batch in batches for _, answers in batch] == ["A", "B"]
