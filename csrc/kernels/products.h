@@ -28,6 +28,10 @@ struct FloatProduct {
   }
 };
 
+// The bits by which an instruction set's `add_dots` leaves its sums shifted.
+template <typename Isa>
+constexpr int kSumShift = 0;
+
 template <typename Isa>
 struct Int8Product : Isa {
   using Element = uint32_t;
@@ -45,7 +49,7 @@ struct Int8Product : Isa {
 
   GECOR_INLINE Floats finish(Words sum, int row, int output) const {
     const Floats scale = load<Floats>(scales + output) * (1 / gains[row]);
-    return __builtin_convertvector(bit_cast<Ints>(sum), Floats) * scale +
+    return __builtin_convertvector(bit_cast<Ints>(sum) >> kSumShift<Isa>, Floats) * scale +
            load<Floats>(bias + output);
   }
 };

@@ -11,7 +11,7 @@ struct Simd128 {
   // The browser allots the registers, and on x86-64 it spills the sums of a taller tile.
   static constexpr int kFloatRows = 2;
   static constexpr int kInt8Rows = 1;
-  static constexpr int kInt8Vectors = 4;
+  static constexpr int kInt8Vectors = 6;
   static constexpr bool kUnsignedInputs = false;
   static constexpr bool kShortSums = false;
 
@@ -19,11 +19,14 @@ struct Simd128 {
     return bit_cast<Words>(wasm_i32x4_dot_i16x8(w, x));
   }
 
+  // Each weight is left in the high byte of its half, which takes one instruction and makes the sum
+  // 256 times too large. By `quantise`'s bound, 32 bits hold that for any 6,144 inputs. Unpacking
+  // the inputs serves a whole row of a tile.
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
-    const auto low = [](v128_t v) { return wasm_i16x8_shr(wasm_i16x8_shl(v, 8), 8); };
-    const v128_t weights = bit_cast<v128_t>(w), inputs = bit_cast<v128_t>(x);
-    return sum + dot(low(weights), low(inputs)) +
-           dot(wasm_i16x8_shr(weights, 8), wasm_i16x8_shr(inputs, 8));
+    const v128_t inputs = bit_cast<v128_t>(x);
+    const v128_t low = wasm_i16x8_shr(wasm_i16x8_shl(inputs, 8), 8);
+    return sum + dot(wasm_i16x8_shl(bit_cast<v128_t>(w), 8), low) +
+           dot(bit_cast<v128_t>(w & 0xff00ff00), wasm_i16x8_shr(inputs, 8));
   }
 
   static GECOR_INLINE Ints widen(Bytes v) {
@@ -36,6 +39,9 @@ struct Simd128 {
     return bit_cast<Bytes>(wasm_i32x4_extract_lane(wasm_i8x16_narrow_i16x8(shorts, shorts), 0));
   }
 };
+
+template <>
+constexpr int kSumShift<Simd128> = 8;
 
 }  // namespace
 
