@@ -14,7 +14,7 @@ WEB_TESTS := OFF
 CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++
 ADDRESS := -DGECOR_SANITIZE=address,undefined
 
-.PHONY: demo test lint model bench test-engine test-sanitizers test-arm test-web fuzz web
+.PHONY: demo test lint model bench bench-arm test-engine test-sanitizers test-arm test-web fuzz web
 
 demo: $(VENV)/.installed
 	$(BIN)/gecor resolve "How tall is it?" -c "What is the Shard?" -c "A skyscraper in London."
@@ -39,11 +39,23 @@ model: $(VENV)/.installed-train
 		$(BIN)/python -m keras_models.training.default_model \
 		--start runs/first-release.gguf --out gecor_infer/default.gguf
 
-bench: $(VENV)/.installed-bench
-	$(BIN)/python -m benchmarks
+PARTS := long short paper scaling agents kernels
+bench: $(VENV)/.installed-bench runs/first-release
+	$(if $(filter-out kernels,$(PARTS)),$(BIN)/python -m benchmarks $(filter-out kernels,$(PARTS)))
+ifneq ($(filter kernels,$(PARTS)),)
 	cmake -S . -B build/bench -DGECOR_BUILD_TESTS=ON >/dev/null
 	cmake --build build/bench --target kernel_benchmark >/dev/null
 	build/bench/kernel_benchmark
+endif
+
+runs/first-release: | $(VENV)/pyvenv.cfg
+	$(BIN)/pip install --quiet --no-deps --target $@ git+file://$(CURDIR)@$(shell git rev-parse $(FIRST_RELEASE))
+
+# Needs g++-aarch64-linux-gnu and qemu-user.
+bench-arm: $(VENV)/.installed-bench
+	cmake -S . -B build/arm -DGECOR_BUILD_TESTS=ON -DCMAKE_TOOLCHAIN_FILE=$(abspath cmake/aarch64-qemu.cmake) >/dev/null
+	cmake --build build/arm --target footprint >/dev/null
+	$(BIN)/python -m benchmarks.footprint build/arm/footprint
 
 # The page in build/web, and the npm package in build/web/gecor. Needs Emscripten and CMake.
 web:
@@ -71,7 +83,7 @@ build/doctest/found:
 		{ $(APT) update && $(APT) download doctest-dev && dpkg -x doctest-dev*.deb .; }
 	@touch $@
 
-bench test-engine test-sanitizers test-arm test-web fuzz: build/doctest/found
+bench bench-arm test-engine test-sanitizers test-arm test-web fuzz: build/doctest/found
 
 # Builds the engine's tests in build/$(1) with the CMake options $(2), and runs them, or only test $(3).
 define engine_tests

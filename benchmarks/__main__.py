@@ -1,131 +1,61 @@
-"""Measures everything in docs/speed.md, on Linux. Run it on a machine that is otherwise idle."""
+"""Measures the PARTS of docs/speed.md, on Linux. Run it on a machine that is otherwise idle."""
 
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 import gecor_infer
-from benchmarks import plot, scaling
-from benchmarks.comparison import (
-    BUNDLED,
-    ENGINE,
-    ONNX,
-    PAPER,
-    T5,
-    Measurement,
-    compare,
-    paper_in_int8,
-)
+from benchmarks import contenders, plot, scaling, turns
+from benchmarks.comparison import Measurement, compare
+from benchmarks.contenders import BUNDLED, ENGINE, FIRST, FIRST_ENGINE, ONNX, T5
 from gecor_infer import _engine
-from gecor_infer.files import check_writable
+from gecor_infer.example import Example
 from gecor_infer.resolver import BUNDLED_MODEL
-from keras_models.datasets import load_known
 
 Row = tuple[str, ...]
 
 
-def print_table(header: Row, rows: Iterator[Row]) -> None:
-    print()
-    for row in header, ("---",) * len(header):
-        print("|", " | ".join(row), "|")
+@dataclass(frozen=True)
+class Setting:
+    model: Path
+    runs: Path
+    scratch: Path
+    cores: set[int]
+
+    def paper(self) -> Path:
+        """The paper's model in float32."""
+        path = self.runs / "paper" / "copy.gguf"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            training = "train", "--data=camrest", "--arch=copy", "--float32", f"--out={path}"
+            run_python("-c", "from gecor_cli.main import main; main()", *training)
+        return path
+
+    def first_release(self) -> Path:
+        package = self.runs / "first-release" / "gecor_infer"
+        if not package.exists():
+            sys.exit(f"Error: {package} is missing; `make bench` installs it")
+        return package
+
+
+def print_table(header: Row, rows: Iterable[Row], text_columns: int) -> None:
+    rule = ("---" if i < text_columns else "---:" for i in range(len(header)))
+    print(f"\n| {' | '.join(header)} |\n| {' | '.join(rule)} |")
     for row in rows:
         print("|", " | ".join(row), "|", flush=True)
 
 
 def hardware() -> str:
     names = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    instruction_set = _engine.Model.from_file(os.fsencode(BUNDLED_MODEL)).describe()[
-        "instruction_set"
-    ]
-    return f"{names[0] if names else os.uname().machine} ({instruction_set})"
-
-
-def peer_rows(measurements: Sequence[Measurement]) -> Iterator[Row]:
-    for m in measurements:
-        times = 1e6 * m.median, 1e6 * m.percentile_99, 1e3 * m.start_up, m.megabytes
-        agreement = "" if m.agreement is None else f"{m.agreement:.1%}"
-        yield m.model, f"{m.runtime}, {m.numbers}", *(f"{t:,.0f}" for t in times), agreement
-
-
-def ratio_rows(measurements: Sequence[Measurement]) -> Iterator[Row]:
-    ours = {(m.model, m.numbers): m for m in measurements if m.runtime == ENGINE}
-    peers = [m for m in measurements if m.runtime != ENGINE]
-    fastest = min(m.median for m in peers if m.model == PAPER)
-    onnx = min(m.median for m in peers if m.runtime == ONNX)
-    t5 = min(m.median for m in peers if m.model == T5)
-    bundled = ours[BUNDLED, "int8"]
-    for name, ratio, target in (
-        (
-            "The paper's model in int8, against its fastest peer",
-            fastest / ours[PAPER, "int8"].median,
-            "4 (6 with VNNI)",
-        ),
-        (
-            "The paper's model in float32, against its fastest peer",
-            fastest / ours[PAPER, "float32"].median,
-            "2",
-        ),
-        ("The bundled model, against the paper's in ONNX Runtime", onnx / bundled.median, "2"),
-        ("The bundled model, against T5-small", t5 / bundled.median, "100"),
-    ):
-        yield name, f"{ratio:.1f} times as fast", target
-    size = Path(BUNDLED_MODEL).stat().st_size / 1e6
-    yield (
-        "The bundled model, on disk and in memory",
-        f"{size:.1f} and {bundled.megabytes:.1f} MB",
-        "at most 6 and 20",
-    )
-
-
-def scaling_rows(
-    paper: Path, turns: Sequence[scaling.Pair], cores: set[int], folder: Path
-) -> Iterator[Row]:
-    bundled = gecor_infer.load()
-    typical = sorted(turns, key=lambda turn: len(str(turn)))[len(turns) // 2]
-    for name, resolver in ("bundled", bundled), ("paper's", gecor_infer.load(paper_in_int8(paper))):
-        ratio = scaling.beam_ratio(resolver, turns)
-        yield (
-            f"Beam 5 against greedy, the {name} model",
-            f"{ratio:.2f} times the time",
-            "at most 2.5",
-        )
-    ratio = scaling.tail_ratio(bundled, typical)
-    yield (
-        "99th percentile against median, on one turn repeated",
-        f"{ratio:.2f} times the time",
-        "at most 2",
-    )
-    ratio = scaling.history_ratio(bundled, turns)
-    yield "5,000 turns of history against 50", f"{ratio:.2f} times the time", "at most 1.2"
-    ours, numpy = scaling.start_up(typical)
-    yield (
-        "Import, load and first answer, against `import numpy`",
-        f"{1e3 * ours:.0f} against {1e3 * numpy:.0f} ms",
-        "no longer",
-    )
-
-    os.sched_setaffinity(0, cores)
-    small, large, threaded = (
-        scaling.run_file(turns, *run, folder) for run in ((10, 1), (100, 1), (100, 2))
-    )
-    yield (
-        f"A file of {100 * len(turns):,} turns against {10 * len(turns):,}",
-        f"{large.seconds / small.seconds:.1f} times the time; "
-        f"{large.megabytes:.0f} against {small.megabytes:.0f} MB",
-        "10; the same",
-    )
-    for name, ratio in (
-        ("`resolve_batch`", scaling.thread_ratio(bundled, turns)),
-        ("`gecor resolve --input`", large.seconds / threaded.seconds),
-    ):
-        yield f"Two threads against one, in {name}", f"{ratio:.2f} times as fast", "1.8"
+    described = _engine.Model.from_file(os.fsencode(BUNDLED_MODEL)).describe()
+    return f"{names[0] if names else os.uname().machine} ({described['instruction_set']})"
 
 
 def run_python(*arguments: str) -> None:
@@ -134,52 +64,137 @@ def run_python(*arguments: str) -> None:
         sys.exit(status)
 
 
-@click.command(help=__doc__)
-@click.option(
-    "--paper",
-    type=click.Path(path_type=Path),
-    default="runs/paper/copy.gguf",
-    show_default=True,
-    help="The paper's model in float32. It is trained if it is missing.",
-)
-@click.option(
-    "--plot",
-    "picture",
-    type=click.Path(path_type=Path),
-    default="runs/speed.png",
-    show_default=True,
-)
-def main(paper: Path, picture: Path) -> None:
-    for path in paper, picture:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    check_writable(picture)
-    examples = load_known("camrest", "test")
-    if not paper.exists():
-        training = "train", "--data=camrest", "--arch=copy", "--float32", f"--out={paper}"
-        run_python("-c", "from gecor_cli.main import main; main()", *training)
+def print_peers(measurements: Sequence[Measurement]) -> None:
+    def row(m: Measurement) -> Row:
+        figures = 1e6 * m.median, 1e6 * m.percentile_99, 1e3 * m.start_up, m.megabytes
+        agreement = "" if m.agreement is None else f"{m.agreement:.1%}"
+        return m.model, f"{m.runtime}, {m.numbers}", *(f"{f:,.0f}" for f in figures), agreement
 
-    print(f"{len(examples)} test turns of CamRest, on {hardware()}")
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})  # Every process started from here inherits this.
-    with TemporaryDirectory() as folder:
-        measurements = compare(paper, examples, Path(folder))
-        header = (
-            "Model",
-            "Runs in",
-            "Median (µs)",
-            "99th percentile (µs)",
-            "Start-up (ms)",
-            "Memory (MB)",
-            "Same words",
+    times = "Median (µs)", "99th percentile (µs)", "Start-up (ms)"
+    header = "Model", "Runs in", *times, "Memory (MB)", "Same answer"
+    print_table(header, map(row, measurements), 2)
+
+
+def time_bundled(setting: Setting, examples: Sequence[Example]) -> list[Measurement]:
+    field = contenders.for_bundled(setting.model, setting.first_release(), setting.scratch)
+    measurements = compare(setting.model, field, examples)
+    print_peers(measurements)
+
+    def best(model: str, runtime: str) -> float:
+        return min(m.median for m in measurements if (m.model, m.runtime) == (model, runtime))
+
+    ours, first = best(BUNDLED, ENGINE), best(FIRST, ENGINE)
+    print(
+        f"\nThe bundled model is {best(BUNDLED, ONNX) / ours:.1f} times as fast as in {ONNX}, and "
+        f"{best(T5, 'CTranslate2') / ours:.0f} times as fast as {T5}.\n"
+        f"It takes {ours / first:.2f} times as long as the first release's model, which runs "
+        f"{best(FIRST, FIRST_ENGINE) / first:.2f} times as fast as it did."
+    )
+    return measurements
+
+
+def long_part(setting: Setting) -> None:
+    measurements = time_bundled(setting, turns.mtrag())
+    title = f"A turn of a long conversation, on one core of {hardware()}"
+    plot.draw(measurements, title, setting.runs / "speed.png")
+
+
+def short_part(setting: Setting) -> None:
+    time_bundled(setting, turns.camrest())
+
+
+def paper_part(setting: Setting) -> None:
+    examples, paper = turns.camrest(), setting.paper()
+    measurements = compare(paper, contenders.for_paper(paper, setting.scratch), examples)
+    print_peers(measurements)
+    fastest = min(m.median for m in measurements if m.runtime != ENGINE)
+    int8, float32 = (fastest / m.median for m in measurements if m.runtime == ENGINE)
+    print(
+        f"\nGECOR is {int8:.1f} times as fast as the fastest peer in int8, and {float32:.1f} times "
+        "in float32."
+    )
+
+
+def scaling_rows(setting: Setting) -> Iterator[Row]:
+    pairs, bundled = turns.pairs(turns.camrest()), gecor_infer.load()
+    typical = sorted(pairs, key=lambda turn: len(str(turn)))[len(pairs) // 2]
+    paper = gecor_infer.load(contenders.in_int8(setting.paper()))
+    for name, ratio in (
+        ("Beam 5 against greedy, the bundled model", scaling.beam_ratio(bundled, pairs)),
+        ("Beam 5 against greedy, the paper's model", scaling.beam_ratio(paper, pairs)),
+        ("99th percentile against median, on one turn", scaling.tail_ratio(bundled, typical)),
+        ("5,000 turns of history against 50", scaling.history_ratio(bundled, pairs)),
+    ):
+        yield name, f"{ratio:.2f} times the time"
+    ours, numpy = scaling.start_up(typical)
+    yield (
+        "Import, load and first answer, against `import numpy`",
+        f"{1e3 * ours:.0f} against {1e3 * numpy:.0f} ms",
+    )
+
+    os.sched_setaffinity(0, setting.cores)
+    small, large, threaded, apart = (
+        scaling.run_file(pairs, copies, setting.scratch, threads, processes)
+        for copies, threads, processes in ((6, 1, 1), (60, 1, 1), (60, 2, 1), (60, 1, 2))
+    )
+    yield (
+        f"A file of {60 * len(pairs):,} turns against {6 * len(pairs):,}",
+        f"{large.seconds / small.seconds:.1f} times the time; "
+        f"{large.megabytes:.0f} against {small.megabytes:.0f} MB",
+    )
+    for name, threads, processes in (
+        ("resolve_batch", *scaling.thread_gains(bundled, pairs)),
+        ("gecor resolve --input", large.seconds / threaded.seconds, large.seconds / apart.seconds),
+    ):
+        yield (
+            f"Two threads against one, in `{name}`",
+            f"{threads:.2f} times as fast, or {threads / processes:.0%} of the "
+            f"{processes:.2f} of two processes",
         )
-        print_table(header, peer_rows(measurements))
-        plot.draw(measurements, hardware(), picture)
-        turns = [(e.utterance, [turn.content for turn in e.history]) for e in examples]
-        rows = chain(ratio_rows(measurements), scaling_rows(paper, turns, cores, Path(folder)))
-        print_table(("Measure", "Measured", "Target"), rows)
+
+
+def scaling_part(setting: Setting) -> None:
+    print_table(("Measure", "Measured"), scaling_rows(setting), 2)
+
+
+def agents_part(_: Setting) -> None:
     for module in "agent", "responder":
-        print(f"\nThe {module}\n")
+        print()
         run_python("-m", f"benchmarks.{module}")
+
+
+PARTS = {
+    "long": long_part,
+    "short": short_part,
+    "paper": paper_part,
+    "scaling": scaling_part,
+    "agents": agents_part,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option(
+    "--model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    default=BUNDLED_MODEL,
+    help="A span model to time in place of the bundled one, in the parts long and short.",
+)
+@click.option(
+    "--runs",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="runs",
+    show_default=True,
+    help="Holds first-release/ and paper/copy.gguf, which is trained if missing. Gets speed.png.",
+)
+def main(parts: Sequence[str], model: Path, runs: Path) -> None:
+    runs.mkdir(parents=True, exist_ok=True)
+    cores = os.sched_getaffinity(0)
+    for part in parts or PARTS:
+        print(f"\n## {part}, on {hardware()}")
+        os.sched_setaffinity(0, {max(cores)})  # Every process started from here inherits this.
+        with TemporaryDirectory() as folder:
+            PARTS[part](Setting(model, runs.resolve(), Path(folder), cores))
 
 
 if __name__ == "__main__":

@@ -1,44 +1,35 @@
 """GECOR and its peers on the same real turns, one at a time, taking turns on one core."""
 
 import multiprocessing
-import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
 from benchmarks import worker
-from benchmarks.peers import Turn, onnx_graph, t5_weights
-from gecor_infer import _engine
+from benchmarks.contenders import (
+    ENGINE,
+    FIRST,
+    FIRST_ENGINE,
+    T5,
+    Contender,
+    greedy_actions,
+    read_turns,
+)
 from gecor_infer.example import Example
-from gecor_infer.resolver import BUNDLED_MODEL
-from keras_models.architectures import codec_for
-from keras_models.arrays.window import read_window
 from keras_models.export.model_file import read_model, to_bytes
-from keras_models.spec import ModelSpec
 
-PAPER, BUNDLED, T5 = "Paper's", "Bundled", "T5-small"
-ENGINE, ONNX = "GECOR", "ONNX Runtime"
-
-_ROUNDS = 5
-_BLOCK = 77
-# T5 is too slow to be given every turn in every round, so the rounds share the turns out.
-_SLOW_STRIDE = _ROUNDS
-# Float32 runtimes may part at a near-tie; a wrong graph would differ on most turns.
-_LEAST_AGREEMENT = 0.98
-
-
-class Contender(NamedTuple):
-    model: str
-    runtime: str
-    numbers: str
-    module: str
-    arguments: tuple[Any, ...]
+_ROUNDS = 3
+_BLOCK = 45
+# T5 is too slow to be given every turn, so each round gives it one in so many.
+_SLOW_STRIDE = 23
+# Float32 runtimes may part at a near-tie; a wrong graph would differ on many turns.
+_LEAST_AGREEMENT = 0.99
 
 
 @dataclass(frozen=True)
@@ -52,87 +43,34 @@ class Measurement:
     start_up: float
     megabytes: float
     agreement: float | None
-    """For the paper's model, the share of turns with the words of the float32 engine."""
+    """The share of turns with the greedy actions of the engine in float32. For the first release's
+    model, it is the share with that release's text."""
 
 
-def paper_in_int8(paper: Path) -> bytes:
-    return to_bytes(*read_model(paper), int8=True)
-
-
-def write_contenders(paper: Path, folder: Path) -> list[Contender]:
-    int8, graph, int8_graph, t5 = (
-        folder / n for n in ("int8.gguf", "float32.onnx", "int8.onnx", "t5")
-    )
-    int8.write_bytes(paper_in_int8(paper))
-    onnx_graph.write(*read_model(paper), graph, int8_graph)
-    t5_weights.write(t5)
-    return [
-        Contender(PAPER, ENGINE, "int8", "engine", (str(int8), 1)),
-        Contender(PAPER, ENGINE, "float32", "engine", (str(paper), 1)),
-        Contender(PAPER, ONNX, "int8", "onnx_runtime", (str(int8_graph),)),
-        Contender(PAPER, ONNX, "float32", "onnx_runtime", (str(graph),)),
-        Contender(PAPER, "Keras on JAX", "float32", "compiled_keras", (str(paper), "jax")),
-        Contender(
-            PAPER, "Keras on TensorFlow", "float32", "compiled_keras", (str(paper), "tensorflow")
-        ),
-        Contender(BUNDLED, ENGINE, "int8", "engine", (BUNDLED_MODEL,)),
-        Contender(T5, "CTranslate2", "int8", "t5", (str(t5),)),
-    ]
-
-
-def read_turns(examples: Sequence[Example], spec: ModelSpec) -> list[Turn]:
-    codec, splitter = codec_for(spec), t5_weights.tokenizer()
-    turns = []
-    for example in examples:
-        window = read_window(example.utterance, example.history, spec)
-        assert window is not None
-        row = codec.replay(window, [])
-        turns.append(
-            Turn(
-                example.utterance,
-                [turn.content for turn in example.history],
-                row["utterance"].tolist(),
-                row["context"].tolist(),
-                [*splitter.encode(_joined(window.texts), out_type=str), "</s>"],
-                len(splitter.encode(example.rewrite)),
-            )
-        )
-    return turns
-
-
-def _joined(tokens: Sequence[str]) -> str:
-    """Without a space before punctuation, which would cost T5 a piece."""
-    return "".join(f" {token}" if token[:1].isalnum() else token for token in tokens)
-
-
-def greedy_ids(path: str, turns: Sequence[Turn]) -> list[list[int]]:
-    model = _engine.Model.from_file(os.fsencode(path))
-    searches = (model.search(turn.utterance, turn.history, 1, True) for turn in turns)
-    return [[word for actions, _ in found for word, _ in actions] for found in searches]
-
-
-def compare(paper: Path, examples: Sequence[Example], folder: Path) -> list[Measurement]:
-    contenders = write_contenders(paper, folder)
-    turns = read_turns(examples, read_model(paper)[0])
-    expected = greedy_ids(str(paper), turns)
+def compare(
+    model: Path, contenders: Sequence[Contender], examples: Sequence[Example]
+) -> list[Measurement]:
+    """The peers are given the window that `model` reads."""
+    spec, tensors = read_model(model)
+    turns = read_turns(examples, spec)
     spawn = multiprocessing.get_context("spawn")
     with ExitStack() as stack:
         workers = {c: stack.enter_context(ProcessPoolExecutor(1, spawn)) for c in contenders}
-        start_ups, agreements = {}, {}
-        for c in tqdm(contenders, "Starting and compiling", leave=False):
+        start_ups = {}
+        answers: dict[Contender, list[Any]] = {}
+        for c in tqdm(contenders, "Starting and compiling", leave=False, disable=None):
             start_ups[c] = workers[c].submit(worker.start, c.module, c.arguments, turns).result()
-            if c.model == PAPER:
-                ours = c.runtime == ENGINE
-                answers = (
-                    greedy_ids(c.arguments[0], turns)
-                    if ours
-                    else workers[c].submit(worker.answers).result()
-                )
-                agreements[c] = _agreement(c, answers, expected)
+            if c.model == FIRST:
+                answers[c] = workers[c].submit(worker.texts).result()
+            elif c.runtime == ENGINE:
+                answers[c] = greedy_actions(c.arguments[0], turns)
+            elif c.model != T5:
+                answers[c] = workers[c].submit(worker.actions).result()
+        agreements = _agreements(answers, greedy_actions(to_bytes(spec, tensors), turns))
 
         seconds: dict[Contender, list[float]] = {c: [] for c in contenders}
         blocks = [(r, first) for r in range(_ROUNDS) for first in range(0, len(turns), _BLOCK)]
-        for round_, first in tqdm(blocks, "Timing", leave=False):
+        for round_, first in tqdm(blocks, "Timing", leave=False, disable=None):
             block = range(len(turns))[first : first + _BLOCK]
             for c in contenders:
                 share = block[round_::_SLOW_STRIDE] if c.model == T5 else block
@@ -149,11 +87,17 @@ def compare(paper: Path, examples: Sequence[Example], folder: Path) -> list[Meas
         ]
 
 
-def _agreement(contender: Contender, answers: list[list[int]], expected: list[list[int]]) -> float:
+def _agreements(
+    answers: dict[Contender, list[Any]], exact: list[list[int]]
+) -> dict[Contender, float]:
     """Over the turns that the engine finishes."""
-    share = float(np.mean([a == e for a, e in zip(answers, expected, strict=True) if e]))
-    if contender.numbers == "float32" and share < _LEAST_AGREEMENT:
-        raise SystemExit(
-            f"Error: {contender.runtime} gives the engine's words on only {share:.0%} of turns"
-        )
-    return share
+    released = next((answers[c] for c in answers if c.runtime == FIRST_ENGINE), [])
+    shares = {}
+    for c, given in answers.items():
+        expected = released if c.model == FIRST else exact
+        shares[c] = float(np.mean([a == e for a, e in zip(given, expected, strict=True) if e]))
+        if c.numbers == "float32" and shares[c] < _LEAST_AGREEMENT:
+            raise SystemExit(
+                f"Error: {c.runtime} gives the engine's answer on only {shares[c]:.0%} of turns"
+            )
+    return shares

@@ -6,14 +6,15 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from benchmarks.comparison import ENGINE, Measurement
+from benchmarks.comparison import Measurement
+from benchmarks.contenders import ENGINE
 from gecor_infer.files import atomic_write
 
 _OURS, _PEERS = "#0b6bcb", "#6b7280"
 
 
-def draw(measurements: Sequence[Measurement], hardware: str, path: Path) -> None:
-    figure = Figure((8.4, 3.8), layout="constrained")
+def draw(measurements: Sequence[Measurement], title: str, path: Path) -> None:
+    figure = Figure((8.4, 3.2), layout="constrained")
     axes = figure.subplots()
     ordered = sorted(measurements, key=lambda m: -m.median)
     for row, m in enumerate(ordered):
@@ -38,6 +39,6 @@ def draw(measurements: Sequence[Measurement], hardware: str, path: Path) -> None
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color="#e5e7eb")
     axes.spines[["top", "right", "left"]].set_visible(False)
-    figure.suptitle(f"One turn on one core of {hardware}")
+    figure.suptitle(title)
     with atomic_write(path) as file:
         figure.savefig(file, format=path.suffix[1:], dpi=110)

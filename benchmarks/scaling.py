@@ -1,20 +1,21 @@
 """How GECOR's time and memory grow with the beam, threads, history and input, and its start-up."""
 
 import json
+import multiprocessing
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmarks.turns import Pair
 from benchmarks.worker import time_call
 from gecor_infer import Resolver
-
-Pair = tuple[str, list[str]]
 
 _TIMED = "from time import perf_counter as now; began = now(); {}; print(now() - began)"
 _FIRST_ANSWER = "import gecor_infer; gecor_infer.load().resolve({!r}, {!r})"
@@ -48,16 +49,31 @@ def beam_ratio(resolver: Resolver, turns: Sequence[Pair]) -> float:
 
 def tail_ratio(resolver: Resolver, turn: Pair) -> float:
     """The 99th percentile over the median."""
-    seconds = [time_call(partial(resolver.resolve, *turn)) for _ in range(10_000)]
+    seconds = [time_call(partial(resolver.resolve, *turn)) for _ in range(5000)]
     return float(np.percentile(seconds, 99) / np.median(seconds))
 
 
-def thread_ratio(resolver: Resolver, turns: Sequence[Pair]) -> float:
-    """Turns a second on two threads over one."""
-    one, two = interleaved(
-        7, *([partial(resolver.resolve_batch, 4 * list(turns), threads=n)] for n in (1, 2))
-    )
-    return one / two
+def thread_gains(resolver: Resolver, turns: Sequence[Pair]) -> tuple[float, float]:
+    """Turns a second on two threads over one, and in two processes that each take half."""
+    half = 4 * list(turns)
+    forking = multiprocessing.get_context("fork")
+    start, finish = forking.Barrier(2), forking.Barrier(2)
+
+    def take_half() -> None:
+        start.wait()
+        resolver.resolve_batch(half)
+        finish.wait()
+
+    def keep_taking() -> None:
+        while True:
+            take_half()
+
+    other = forking.Process(target=keep_taking, daemon=True)
+    other.start()
+    threaded = ([partial(resolver.resolve_batch, 2 * half, threads=n)] for n in (1, 2))
+    one, two, apart = interleaved(5, *threaded, [take_half])
+    other.kill()
+    return one / two, one / apart
 
 
 def history_ratio(resolver: Resolver, turns: Sequence[Pair]) -> float:
@@ -86,17 +102,16 @@ def start_up(turn: Pair) -> tuple[float, float]:
     return ours, numpy
 
 
-def run_file(turns: Sequence[Pair], copies: int, threads: int, folder: Path) -> FileRun:
-    """`gecor resolve --input`, start-up included."""
+def run_file(
+    turns: Sequence[Pair], copies: int, folder: Path, threads: int = 1, processes: int = 1
+) -> FileRun:
+    """`gecor resolve --input`, start-up included. Each process has its share of the copies."""
     path = folder / "turns.jsonl"
     lines = (json.dumps({"history": history, "utterance": text}) + "\n" for text, history in turns)
-    path.write_text("".join(lines) * copies)
-    arguments = ["resolve", "--json", f"--input={path}", f"--threads={threads}"]
+    path.write_text("".join(lines) * (copies // processes))
+    command = [sys.executable, "-c", _COMMAND, "resolve", "--json", f"--input={path}"]
+    run = partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
     began = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", _COMMAND, *arguments],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        check=True,
-    )
-    return FileRun(time.perf_counter() - began, float(done.stderr))
+    with ThreadPoolExecutor(processes) as pool:
+        done = list(pool.map(run, [[*command, f"--threads={threads}"]] * processes))
+    return FileRun(time.perf_counter() - began, float(done[0].stderr))

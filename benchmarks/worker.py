@@ -33,9 +33,15 @@ def start(module: str, arguments: Sequence[Any], turns: Sequence[Turn]) -> float
     return seconds
 
 
-def answers() -> list[list[int]]:
-    """Each turn's ids, without padding. This also compiles every shape before it is timed."""
-    return [[word for word in call().ravel().tolist() if word] for call in _calls]
+def actions() -> list[list[int]]:
+    """Each turn's, without padding. This also compiles every shape before it is timed."""
+    from numpy import trim_zeros  # Any sooner, it would count in GECOR's memory.
+
+    return [trim_zeros(call().ravel(), "b").tolist() for call in _calls]
+
+
+def texts() -> list[str]:
+    return [call().text for call in _calls]
 
 
 def time_turns(indices: Sequence[int]) -> list[float]:

@@ -9,8 +9,8 @@ class Turn(NamedTuple):
 
     utterance: str
     history: list[str]
-    utterance_ids: list[int]
-    context_ids: list[int]
+    arrays: dict[str, list[Any]]
+    """The window as the network reads it, in whole numbers."""
     pieces: list[str]
     """The same window of text, as T5 splits it."""
     rewrite_pieces: int
@@ -18,4 +18,4 @@ class Turn(NamedTuple):
 
 
 Prepare = Callable[[Turn], Callable[[], Any]]
-"""Returns the call to time. A peer that runs the paper's model answers with an array of ids."""
+"""Returns the call to time. A peer that runs a GECOR model answers with an array of actions."""

@@ -24,7 +24,7 @@ def load(path: str, backend: str) -> Prepare:
     def prepare(turn: Turn) -> Callable[[], np.ndarray]:
         inputs = [
             np.pad(np.array([ids], np.int32), ((0, 0), (0, -len(ids) % _BUCKET)))
-            for ids in (turn.utterance_ids, turn.context_ids)
+            for ids in (turn.arrays["utterance"], turn.arrays["context"])
         ]
         return lambda: np.asarray(compiled(*inputs))
 

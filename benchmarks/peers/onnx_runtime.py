@@ -1,4 +1,4 @@
-"""ONNX Runtime on a graph from `onnx_graph`, ids in and ids out."""
+"""ONNX Runtime on a graph from `onnx_token` or `onnx_span`, ids in and ids out."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ def load(path: str) -> Prepare:
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def prepare(turn: Turn) -> Callable[[], np.ndarray]:
-        inputs = {"utterance": np.array(turn.utterance_ids), "context": np.array(turn.context_ids)}
+        inputs = {given.name: np.array(turn.arrays[given.name]) for given in session.get_inputs()}
         return lambda: session.run(None, inputs)[0]
 
     return prepare

@@ -31,7 +31,7 @@ class Download(NamedTuple):
 
     file: str
     sha256: str
-    """Empty for MuDoCo's sources, which only their commit pins."""
+    """Empty for MuDoCo's and MTRAG's sources, which only their commit pins."""
     repository: str
     commit: str
     path: str

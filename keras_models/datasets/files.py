@@ -24,6 +24,7 @@ FOLDERS = {
     "cqr": ("cqr",),
     "disfl-qa": ("disfl_qa",),
     "ikat": ("ikat",),
+    "mtrag": ("mtrag",),
     "mudoco": ("mudoco_qr",),
     "rewrite-zh": ("rewrite_zh",),
     "sgd": ("sgd",),

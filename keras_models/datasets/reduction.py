@@ -47,6 +47,18 @@ def mudoco(corpus: Row) -> Iterator[Row]:
             context.append(f"{'<SYS>' if position % 2 else '<USR>'} {said}")
 
 
+def mtrag(conversations: list[Row]) -> Iterator[Row]:
+    """One row for each follow-up that MTRAG's passages answer, as in its retrieval task."""
+    for conversation in conversations:
+        history: list[Row] = []
+        for message in conversation["messages"]:
+            role = "user" if message["speaker"] == "user" else "assistant"
+            answerability = message.get("enrichments", {}).get("Answerability", [])
+            if history and role == "user" and {"ANSWERABLE", "PARTIAL"} & set(answerability):
+                yield {"history": list(history), "utterance": message["text"]}
+            history.append({"role": role, "content": message["text"]})
+
+
 def _spaced(text: str) -> str:
     """Set off punctuation and clitics, as MuDoCo's turns do and its rewrites may not."""
     marks = r"(?<=\w)(?:n't|'(?:s|m|d|ll|re|ve))\b|[?!;]|[,:](?!\d)|(?<!\.)\.$"
@@ -57,5 +69,6 @@ def _spaced(text: str) -> str:
 REDUCTIONS: dict[str, Callable[[Any], Iterator[Row]]] = {
     "sgd/train.slim.jsonl": sgd,
     "mudoco_qr/dev.jsonl": mudoco,
+    "mtrag/turns.jsonl": mtrag,
 }
 """Each derived file, and what turns one of its parsed sources into rows."""

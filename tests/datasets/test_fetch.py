@@ -145,6 +145,24 @@ def test_mudoco_keeps_development_turns_up_to_a_gap(mirror):
     ]
 
 
+def test_mtrag_keeps_the_follow_ups_that_have_an_answer(mirror):
+    def asked(text, answerability):
+        return {"speaker": "user", "text": text, "enrichments": {"Answerability": [answerability]}}
+
+    reply = {"speaker": "agent", "text": "A tower."}
+    messages = [asked("Shard?", "ANSWERABLE"), reply, asked("Why?", "UNANSWERABLE"), reply]
+    messages += [asked("How tall?", "PARTIAL"), reply]
+    mirror.publish("mtrag/turns.jsonl", "conversations.json", [{"messages": messages}])
+    row = json.loads((mirror.fetch("mtrag") / "mtrag/turns.jsonl").read_text())
+    assert row["utterance"] == "How tall?"
+    assert [Message(**message) for message in row["history"]] == [
+        ("user", "Shard?"),
+        ("assistant", "A tower."),
+        ("user", "Why?"),
+        ("assistant", "A tower."),
+    ]
+
+
 def test_the_manifest_covers_every_set():
     listed = {line.partition("/")[0] for line in MANIFEST.read_text().splitlines()[1:]}
     assert listed == {folder for folders in FOLDERS.values() for folder in folders}
