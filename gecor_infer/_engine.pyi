@@ -1,6 +1,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from .results import Result
+
 RawEdit: TypeAlias = tuple[int, int, str, tuple[int, int, int] | None]
 RawResult: TypeAlias = tuple[
     str, float, list[RawEdit], list[tuple[str, float]], int, list[tuple[str, float]]
@@ -28,6 +30,7 @@ class Model:
         self,
         items: list[Any],
         first_index: int,
+        wrap: Callable[[RawResult], Result],
         threads: int,
         beam: int | None,
         alternatives: int | None,
@@ -35,7 +38,7 @@ class Model:
         terms: bool | None,
         only: str | None,
         /,
-    ) -> list[RawResult]: ...
+    ) -> list[Result]: ...
     def search(
         self, utterance: str, history: object, beam: int, best_only: bool, /
     ) -> list[tuple[list[tuple[int, int]], float]]:

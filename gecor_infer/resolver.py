@@ -76,10 +76,17 @@ class Resolver:
         results: list[Result] = []
         while True:
             chunk = list(islice(pending, _CHUNK))
-            answers = self._model.resolve_batch(
-                chunk, len(results), threads, beam, alternatives, min_confidence, terms, only
+            results += self._model.resolve_batch(
+                chunk,
+                len(results),
+                _result,
+                threads,
+                beam,
+                alternatives,
+                min_confidence,
+                terms,
+                only,
             )
-            results += map(_result, answers)
             if len(chunk) < _CHUNK:
                 return results
 

@@ -109,8 +109,9 @@ py::tuple resolve(const Model& model, py::handle utterance, py::handle history, 
   return result_to_python(request, result);
 }
 
+// Gives each result to `wrap`, while any other threads are still resolving.
 py::list resolve_many(const Model& model, const py::list& items, size_t first_index,
-                      py::handle threads, py::handle beam, py::handle alternatives,
+                      py::handle wrap, py::handle threads, py::handle beam, py::handle alternatives,
                       py::handle min_confidence, py::handle terms, py::handle only) {
   const Options options = read_options(model, beam, alternatives, min_confidence, terms, only);
   const int thread_count = whole_number(threads, "threads", 1);
@@ -128,14 +129,20 @@ py::list resolve_many(const Model& model, const py::list& items, size_t first_in
       throw InputError("item " + std::to_string(first_index + i) + ": " + error.what());
     }
   }
-  std::vector<Result> results;
-  {
-    const WithoutGil released;
-    results = resolve_batch(model, requests, options, thread_count, workspace());
-  }
+  Batch batch(model, requests, options, thread_count);
   py::list answers;
-  for (size_t i = 0; i < results.size(); ++i)
-    answers.append(result_to_python(requests[i], results[i]));
+  for (size_t i = 0, ready = 0; i < requests.size();) {
+    {
+      const WithoutGil released;
+      ready = batch.work(workspace());
+    }
+    for (; i < ready; ++i) {
+      const py::tuple raw = result_to_python(requests[i], batch[i]);
+      PyObject* answer = park_at_exit([&] { return PyObject_CallOneArg(wrap.ptr(), raw.ptr()); });
+      if (!answer) throw py::error_already_set();
+      answers.append(py::reinterpret_steal<py::object>(answer));
+    }
+  }
   return answers;
 }
 

@@ -32,14 +32,22 @@ std::optional<Role> role_named(PyObject* name) {
   return {};
 }
 
-// The role and the content of a pair or a dict, borrowed. Either may be null.
-std::pair<PyObject*, PyObject*> plain_fields(PyObject* item) {
-  if (PyTuple_Check(item) && PyTuple_GET_SIZE(item) == 2)
-    return {PyTuple_GET_ITEM(item, 0), PyTuple_GET_ITEM(item, 1)};
+// Null if it is missing. It is owned, since without a GIL another thread may change the dict.
+py::object field(PyObject* dict, const char* key) {
+  PyObject* value = PyMapping_GetItemString(dict, key);
+  if (!value) PyErr_Clear();
+  return py::reinterpret_steal<py::object>(value);
+}
+
+// The role and the content of a pair or a dict. Either may be null.
+std::pair<py::object, py::object> plain_fields(PyObject* item) {
+  if (PyTuple_Check(item) && PyTuple_GET_SIZE(item) == 2) {
+    return {py::reinterpret_borrow<py::object>(PyTuple_GET_ITEM(item, 0)),
+            py::reinterpret_borrow<py::object>(PyTuple_GET_ITEM(item, 1))};
+  }
   // A type may say that the content is reasoning.
-  if (!PyDict_CheckExact(item) || (PyDict_GET_SIZE(item) > 2 && PyDict_GetItemString(item, "type")))
-    return {};
-  return {PyDict_GetItemString(item, "role"), PyDict_GetItemString(item, "content")};
+  if (!PyDict_CheckExact(item) || (PyDict_Size(item) > 2 && field(item, "type"))) return {};
+  return {field(item, "role"), field(item, "content")};
 }
 
 // gecor_infer.messages.read_message, which gives a pair.
@@ -70,9 +78,9 @@ Message PythonInput::message(py::handle item, size_t index, size_t history_size)
   if (is_text(item))
     return {(history_size - index) % 2 ? Role::kAssistant : Role::kUser, text(item)};
   const auto [name, content] = plain_fields(item.ptr());
-  if (const std::optional<Role> role = role_named(name)) {
+  if (const std::optional<Role> role = role_named(name.ptr())) {
     if (*role == Role::kOther) return {*role, {}};
-    if (content && is_text(content) && PyUnicode_GET_LENGTH(content) > 0)
+    if (content && is_text(content) && PyUnicode_GET_LENGTH(content.ptr()) > 0)
       return {*role, text(content)};
   }
   try {

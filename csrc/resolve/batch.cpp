@@ -1,8 +1,6 @@
 #include "resolve/batch.h"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <system_error>
 #include <thread>
 
@@ -10,6 +8,10 @@
 
 namespace gecor {
 namespace {
+
+// The calling thread resolves so many between pauses. What is left after the last, it deals with
+// alone.
+constexpr int kStint = 64;
 
 size_t useful_threads(size_t asked, size_t requests) {
   const size_t busy = std::min(asked, requests);
@@ -24,29 +26,44 @@ void check_threads(int threads) {
   }
 }
 
-std::vector<Result> resolve_batch(const Model& model, const std::vector<Request>& requests,
-                                  const Options& options, int threads, Workspace& workspace) {
+Batch::Batch(const Model& model, const std::vector<Request>& requests, const Options& options,
+             int threads)
+    : model_(model),
+      requests_(requests),
+      options_(options),
+      results_(requests.size()),
+      done_(requests.size()) {
   check_threads(threads);
-  std::vector<Result> results(requests.size());
-  std::atomic<size_t> next{0};
-  const auto work = [&](Workspace& own) {
-    for (size_t i; (i = next++) < requests.size();)
-      own.resolve(model, requests[i], options, results[i]);
-  };
-  std::vector<std::future<void>> others;  // Their destructors wait, should anything throw.
   try {
     for (size_t left = useful_threads(threads, requests.size()); left > 1; --left) {
-      others.push_back(std::async(std::launch::async, [&] {
+      others_.push_back(std::async(std::launch::async, [this] {
         Workspace own;
-        work(own);
+        while (resolve_next(own)) continue;
       }));
     }
   } catch (const std::system_error&) {
     // The system allows no more threads. Those that started do all the work.
   }
-  work(workspace);
-  for (std::future<void>& other : others) other.get();
-  return results;
+}
+
+Batch::~Batch() { next_ = requests_.size(); }
+
+bool Batch::resolve_next(Workspace& workspace) {
+  const size_t index = next_++;
+  if (index >= requests_.size()) return false;
+  workspace.resolve(model_, requests_[index], options_, results_[index]);
+  done_[index] = true;
+  return true;
+}
+
+size_t Batch::work(Workspace& workspace) {
+  for (int count = 1; resolve_next(workspace); ++count) {
+    if (count < kStint || others_.empty()) continue;
+    while (ready_ < done_.size() && done_[ready_]) ++ready_;
+    return ready_;
+  }
+  for (; !others_.empty(); others_.pop_back()) others_.back().get();
+  return requests_.size();
 }
 
 }  // namespace gecor

@@ -49,11 +49,12 @@ TEST_CASE("a batch gives the same answers on any number of threads") {
   }
   gecor::Workspace workspace;
   for (int threads : {1, 2, gecor::kMaxThreads}) {
-    const auto results = gecor::resolve_batch(model, requests, model.defaults, threads, workspace);
-    for (size_t i = 0; i < requests.size(); ++i) {
+    gecor::Batch results(model, requests, model.defaults, threads);
+    for (size_t i = 0, ready = 0; i < requests.size(); ++i) {
+      while (ready <= i) ready = results.work(workspace);
       gecor::Result alone;
       workspace.resolve(model, requests[i], model.defaults, alone);
-      REQUIRE(results.at(i).text == alone.text);
+      REQUIRE(results[i].text == alone.text);
       REQUIRE(results[i].confidence == alone.confidence);
     }
   }
