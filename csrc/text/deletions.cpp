@@ -204,10 +204,8 @@ class Deletion {
     // "Take two tablets, no alcohol": a "no" that runs into a noun denies it.
     const bool denies = is(end_ - 1, kNegation) && !is(end_ - 2, kEditingTerm) &&
                         !listed(word(end_ - 2).key, "oh or") &&
-                        !between(end_ - 1, end_, kPause | kSentenceEnd | kFiller);
-    if (denies && !parallel && !(classes(end_) & kOpensPhrase)) {
-      return filled ? Risk::kDoubtful : Risk::kNever;
-    }
+                        !speech_.is(words_[end_ - 1] + 1, kPause | kSentenceEnd);
+    if (denies && !parallel && !(classes(end_) & kOpensPhrase)) return Risk::kNever;
     // What is left must not read "the that's".
     if (from > 0 && listed(word(from - 1).key, "the a an") && classes(end_) & kOpensPhrase &&
         !moved) {

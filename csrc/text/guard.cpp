@@ -47,7 +47,7 @@ bool Guard::may_replace(int first, int last, double probability) const {
       return word.position >= 0 && word.position < start && window[word.position].key == token.key;
     };
     if (speech.is(i, kPunctuation) && !speech.is(i, kQuoted)) continue;
-    if (std::any_of(words_->begin(), words_->end(), again)) continue;
+    if (!speech.is(i, kDictated) && std::any_of(words_->begin(), words_->end(), again)) continue;
     if (speech.is(i, kNegation | kQuoted | kCode)) return false;
     if (speech.is(i, kNumeral)) {
       const Token& next = window[start + i + 1];
@@ -55,7 +55,9 @@ bool Guard::may_replace(int first, int last, double probability) const {
       const bool measures =
           is_content(next) || speech.is(i + 1, kNumeral) || speech.is(i - 1, kNumeral);
       const bool small = listed(token.key, kPlacesInList);
-      if (!small || (measures && !counts && token.key != ascii_key("one"))) return false;
+      if (!small || speech.is(i - 1, kDictated) || speech.is(i + 1, kDictated) ||
+          (measures && !counts && token.key != ascii_key("one")))
+        return false;
     } else if (is_content(token)) {
       if (token.shape == Shape::kTitle && !speech.opens_sentence(i)) return false;
       ++described;
@@ -76,6 +78,27 @@ bool Guard::may_delete(int first, int last, double probability) const {
     return true;
   return probability >=
          kBars[static_cast<int>(deletion_risk(*window_, kept_, first, last, moved_))];
+}
+
+// Words move only in a correction, or around a phrase of the history. Digits stay side by side.
+bool Guard::keeps_order() const {
+  const Speech& speech = window_->speech();
+  const std::vector<OutputWord>& words = *words_;
+  const int start = window_->utterance_start();
+  bool borrows = false;
+  for (size_t i = 0, latest = 0; i < words.size(); ++i) {
+    const int own = words[i].position - start;
+    borrows |= own < 0 && words[i].position != OutputWord::kGenerated;
+    if (own < 0) continue;
+    if (words[i].position < words[latest].position && speech.is(own, kProtected) && !corrected_)
+      return false;
+    latest = i;
+    const bool joined =
+        speech.is(own, kDictated) && speech.is(own + 1, kDictated) && !disfluent_[own + 1];
+    if (joined && (i + 1 == words.size() || words[i + 1].position != words[i].position + 1))
+      return false;
+  }
+  return !moved_ || corrected_ || borrows;
 }
 
 // After the nearest earlier word of the utterance that is there.
@@ -207,10 +230,7 @@ bool Guard::review(const Window& window, GuardRules rules, double probability,
       overruled_ = !rules.keeps_speech;
     }
   }
-  const auto own = [&](const OutputWord& word) { return word.position >= start; };
-  const bool idle = moved_ && std::all_of(words.begin(), words.end(), own) &&
-                    std::none_of(disfluent_, disfluent_ + count, [](bool gone) { return gone; });
-  if (rules.english && idle) return false;  // It only shuffles the words.
+  if (rules.english && !keeps_order()) return false;
   if (rules.english && !rules.keeps_speech) sweep();
   return true;
 }

@@ -29,6 +29,7 @@ class Guard {
   bool is_replaced(int first, int last) const;
   bool may_replace(int first, int last, double probability) const;
   bool may_delete(int first, int last, double probability) const;
+  bool keeps_order() const;
   void restore(int first, int last);
   void keep_punctuation(int first, int last);
   bool sweep_echo(int last, int again);
