@@ -18,6 +18,18 @@ constexpr double kDescribingBar = 0.08;
 // In words, of a repeat that is taken out without a model.
 constexpr int kLongestEcho = 3;
 
+// Also "er" and "um" in a turn with no sign of any language, unless mentioned or perhaps a unit.
+bool is_sure_filler(const Window& window, int token) {
+  const Speech& speech = window.speech();
+  const int at = window.utterance_start() + token;
+  if (speech.is(token, kSureFiller)) return true;
+  if (!speech.is(token, kFiller) || speech.foreign()) return false;
+  if (token > 0 && listed(window[at - 1].key, "word say says saying")) return false;
+  const bool unit =
+      token > 0 && window[at - 1].shape == Shape::kNumber && !speech.is(token + 1, kNumeral);
+  return listed(window[at].key, unit ? "er" : "er um");
+}
+
 }  // namespace
 
 // Whether words from elsewhere stand next to the gap.
@@ -161,11 +173,7 @@ void Guard::sweep() {
   const Speech& speech = window.speech();
   const int start = window.utterance_start();
   for (int i = 0; i < speech.size(); ++i) {
-    const bool plain =
-        speech.is(i, kFiller) &&
-        listed(window[start + i].key, speech.is(i - 1, kDictated) ? "er" : "er um") &&
-        !speech.foreign() && !(i > 0 && listed(window[start + i - 1].key, "word say says saying"));
-    if (!kept_[i] || !(plain || speech.is(i, kSureFiller))) continue;
+    if (!kept_[i] || !is_sure_filler(*window_, i)) continue;
     int before = i - 1;
     while (before >= 0 && !kept_[before]) --before;
     const bool opens = before < 0 || speech.is(before, kSentenceEnd);
