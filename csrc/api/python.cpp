@@ -259,7 +259,7 @@ void translate_error(std::exception_ptr thrown) {
 }  // namespace
 }  // namespace gecor
 
-PYBIND11_MODULE(_engine, module) {
+PYBIND11_MODULE(_engine, module, py::mod_gil_not_used()) {
   using namespace gecor;
   py::register_local_exception_translator(translate_error);
   bind_model<Model>(module, "Model")
