@@ -32,8 +32,9 @@ def calibrate(
     outcomes = run_model(raw, examples, min_confidence=0)
     answered = outcomes.confidence > 0
     kept = answered & ~outcomes.changed
-    asking = np.array([bool(e.history) and _engine.asks(e.utterance) for e in examples], bool)
-    asking &= old.asking_slope > 0
+    asking = np.zeros_like(kept)
+    if old.asking_slope:
+        asking[:] = [bool(e.history) and _engine.asks(e.utterance) for e in examples]
     lines = [
         *_fit(outcomes, answered & outcomes.changed, prior, *old[:2]),
         *_fit(outcomes, kept & ~asking, prior, *old[2:4]),

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scripted import edited
-from tiny_models import EXAMPLES, tiny_model
+from tiny_models import EXAMPLES, FIXTURES, tiny_model
 
 import gecor_infer
-from keras_models.export.model_file import to_bytes
+from gecor_infer.example import Example, alternating
+from keras_models.export.model_file import read_model, to_bytes
 from keras_models.metrics.evaluation import run_model
 from keras_models.spec import Calibration
 from keras_models.training import calibration
@@ -41,7 +42,19 @@ def test_a_known_line_is_found_again(monkeypatch):
     spec = replace(spec, calibration=Calibration(2, 2, 0.7, 0.3))
     # No answer was unchanged, so that line stays where it was.
     found = calibration.calibrate(spec, tensors, []).calibration
-    assert found == pytest.approx((0.5, -1, 0.7, 0.3), abs=0.05)
+    assert found == pytest.approx((0.5, -1, 0.7, 0.3, 0, 0), abs=0.05)
+
+
+def test_follow_up_questions_that_stay_get_a_line_of_their_own():
+    spec, tensors = read_model(FIXTURES / "v2/span.gguf")
+    history = alternating(["What is the Shard?", "A skyscraper in London."])
+    question = Example(history, "What is Big Ben?", "What is Big Ben in London?")
+    thanks = Example(history, "Thank you.", "Thank you.")
+    spec = calibration.calibrate(spec, tensors, [question, thanks] * 50)
+    resolver = gecor_infer.load(to_bytes(spec, tensors))
+    asked, thanked = (resolver.resolve(e.utterance, history) for e in (question, thanks))
+    assert (asked.changed, thanked.changed) == (False, False)
+    assert asked.confidence < 0.5 < thanked.confidence
 
 
 def test_the_engine_applies_the_line():

@@ -113,7 +113,8 @@ def test_only_the_bundled_models_descendants_rehearse_its_corpus():
 def test_the_built_in_check_shows_complete_turns_that_are_newly_spoiled():
     good = Path(BUNDLED_MODEL).read_bytes()
     spec, tensors = read_model(Path(BUNDLED_MODEL))
-    eager = to_bytes(replace(spec, decoding=spec.decoding._replace(keep_bar=1)), tensors, int8=True)
+    tensors["decoder.choice.bias"][spec.memory_size] += 8  # for spans of the history
+    eager = to_bytes(spec, tensors, int8=True)
     summary, *shown = fine_tuning.losses(good, eager)
     total, after, before, new = map(int, re.findall(r"\d+", summary))
     assert total > 500
