@@ -53,13 +53,15 @@ def compare(
     """The peers are given the window that `model` reads."""
     spec, tensors = read_model(model)
     turns = read_turns(examples, spec)
+    sample = turns[:: len(turns) // 8]
     spawn = multiprocessing.get_context("spawn")
     with ExitStack() as stack:
         workers = {c: stack.enter_context(ProcessPoolExecutor(1, spawn)) for c in contenders}
         start_ups = {}
         answers: dict[Contender, list[Any]] = {}
         for c in tqdm(contenders, "Starting and compiling", leave=False, disable=None):
-            start_ups[c] = workers[c].submit(worker.start, c.module, c.arguments, turns).result()
+            start_ups[c] = workers[c].submit(worker.start, c.module, c.arguments, sample).result()
+            workers[c].submit(worker.take, turns).result()
             if c.model == FIRST:
                 answers[c] = workers[c].submit(worker.texts).result()
             elif c.runtime == ENGINE:
@@ -79,8 +81,7 @@ def compare(
             Measurement(
                 *c[:3],
                 *np.percentile(seconds[c], [50, 99]).tolist(),
-                start_ups[c],
-                workers[c].submit(worker.added_megabytes).result(),
+                *start_ups[c],
                 agreements.get(c),
             )
             for c in contenders

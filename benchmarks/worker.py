@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from benchmarks.peers import Turn
+from benchmarks.peers import Prepare, Turn
 
 _calls: list[Callable[[], Any]] = []
-_megabytes_at_start = 0.0
+_prepare: Prepare
 
 
 def peak_megabytes() -> float:
@@ -18,24 +18,28 @@ def peak_megabytes() -> float:
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e6
 
 
-def added_megabytes() -> float:
-    return peak_megabytes() - _megabytes_at_start
+def start(module: str, arguments: Sequence[Any], sample: Sequence[Turn]) -> tuple[float, float]:
+    """The seconds up to the first answer, and the megabytes added by the last.
 
-
-def start(module: str, arguments: Sequence[Any], turns: Sequence[Turn]) -> float:
-    """The seconds that importing, loading and the first answer take."""
-    global _megabytes_at_start
-    _megabytes_at_start, began = peak_megabytes(), time.perf_counter()
-    prepare = import_module(f"benchmarks.peers.{module}").load(*arguments)
-    prepare(turns[0])()
+    It gets only a few turns, since unpickling all would raise the peak and hide the runtime's own.
+    """
+    global _prepare
+    megabytes, began = peak_megabytes(), time.perf_counter()
+    _prepare = import_module(f"benchmarks.peers.{module}").load(*arguments)
+    _prepare(sample[0])()
     seconds = time.perf_counter() - began
-    _calls.extend(map(prepare, turns))
-    return seconds
+    for turn in sample[1:]:
+        _prepare(turn)()
+    return seconds, peak_megabytes() - megabytes
+
+
+def take(turns: Sequence[Turn]) -> None:
+    _calls.extend(map(_prepare, turns))
 
 
 def actions() -> list[list[int]]:
     """Each turn's, without padding. This also compiles every shape before it is timed."""
-    from numpy import trim_zeros  # Any sooner, it would count in GECOR's memory.
+    from numpy import trim_zeros  # Any sooner, it would be missing from a peer's start-up.
 
     return [trim_zeros(call().ravel(), "b").tolist() for call in _calls]
 
