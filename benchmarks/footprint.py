@@ -16,7 +16,7 @@ from gecor_infer.resolver import BUNDLED_MODEL
 _QEMU = "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-cpu"
 _CPUS = "cortex-a53", "cortex-a76"
 # Counting is slow, so it takes only so many turns, evenly spaced.
-_SAMPLE = 12
+_SAMPLE = 4
 
 
 def _as_input(pairs: Sequence[turns.Pair]) -> IO[bytes]:
