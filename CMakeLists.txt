@@ -21,7 +21,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${GECOR_WERROR}>:-Werror>)
 if(GECOR_SANITIZE)
   # Left to itself, UBSan reports a fault and exits 0.
   add_compile_options(-fsanitize=${GECOR_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS GECOR_SANITIZED)
   add_link_options(-fsanitize=${GECOR_SANITIZE})
 endif()
 if(EMSCRIPTEN)

@@ -12,7 +12,12 @@
 
 #define GECOR_INLINE inline __attribute__((always_inline))
 // Loops over an array of vectors must be unrolled for the array to live in registers.
+// With a sanitizer's checks in every copy, they take minutes to compile.
+#ifdef GECOR_SANITIZED
+#define GECOR_UNROLL
+#else
 #define GECOR_UNROLL _Pragma("GCC unroll 12")
+#endif
 
 namespace gecor {
 namespace {

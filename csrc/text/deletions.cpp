@@ -130,7 +130,7 @@ class Deletion {
     }
     if (!prose_) return Risk::kSafe;
     if (is_content(word(begin_))) return name || end_ - begin_ > 2 ? Risk::kNever : Risk::kDoubtful;
-    return hesitant_ ? Risk::kLikely : Risk::kUnsure;
+    return hesitant_ ? Risk::kLikely : Risk::kDoubtful;
   }
 
   // "Well", "you know" or an editing term, with nothing to take back.
@@ -213,7 +213,10 @@ class Deletion {
     }
     if (prose_ && firm) return parallel ? Risk::kLikely : Risk::kUnsure;
     if (firm || filled) return parallel ? Risk::kSafe : Risk::kLikely;
-    if (parallel) return prose_ && !same(from, end_) ? Risk::kDoubtful : Risk::kLikely;
+    if (parallel)
+      return prose_ && !(same(from, end_) && same(from + 1, end_ + 1)) && !same_kind(to - 1, end_)
+                 ? Risk::kDoubtful
+                 : Risk::kLikely;
     if (plain)
       return !prose_                        ? Risk::kLikely
              : classes(end_) & kOpensPhrase ? Risk::kUnsure
