@@ -54,6 +54,7 @@ class Deletion {
     for (int at = from; at + 1 < to; ++at) {  // It reaches one sentence back, and no further.
       if (between(at, at + 1, kSentenceEnd) && !any(at, at + 2, kFirmTerm)) return Risk::kNever;
     }
+    if (starts_again(from, to)) return Risk::kLikely;
     const bool term = any(std::max(from + 1, end_ - kLongestLeadIn - 1), end_, kEditingTerm);
     return term ? correction(from, to, moved) : false_start(from, to);
   }
@@ -146,7 +147,9 @@ class Deletion {
     }
     if (filled || (set_off && !prose_)) return Risk::kLikely;
     if (set_off) return begin_ == 0 && end_ == 1 ? Risk::kNever : Risk::kDoubtful;
-    return prose_ ? Risk::kNever : end_ - begin_ > 1 ? Risk::kLikely : Risk::kDoubtful;
+    const bool hanging = !punctuated_ && begin_ > 0 && classes(begin_ - 1) & kOpensPhrase &&
+                         word(begin_).key == ascii_key("well");
+    return prose_ ? Risk::kNever : end_ - begin_ > 1 || hanging ? Risk::kLikely : Risk::kDoubtful;
   }
 
   bool same_kind(int a, int b) const {
@@ -228,8 +231,8 @@ class Deletion {
   }
 
   // Whether all that it says is said again straight after, as in "a mug, a new mug".
-  bool is_restated(int from, int to) const {
-    const int reach = std::min(end_ + to - from + kRepairSlack, count_);
+  bool is_restated(int from, int to, int length) const {
+    const int reach = std::min(end_ + length + kRepairSlack, count_);
     for (int at = from; at < to; ++at) {
       bool found = !is_content(word(at)) && !is(at, kProtected);
       for (int next = end_; next < reach && !found; ++next) {
@@ -238,6 +241,18 @@ class Deletion {
       if (!found) return false;
     }
     return !between(end_, std::min(end_ + to - from, count_ - 1), kSentenceEnd);
+  }
+
+  // A stumble, and then the same opening: all that goes is said again, or was corrected already.
+  bool starts_again(int from, int to) const {
+    const bool stumbles =
+        to < end_ && (between(to - 1, end_, kFiller) || any(to, end_, kEditingTerm));
+    if (prose_ || !stumbles || !same(from, end_) || !same(from + 1, end_ + 1) || to - from < 3)
+      return false;
+    int corrected = to;
+    while (corrected > from && !is(corrected - 1, kEditingTerm)) --corrected;
+    return !any(from, to, kQuoted | kCode) && corrected < to &&
+           is_restated(corrected, to, to - from);
   }
 
   // With no editing term, only words that break off or are said again can have been given up.
@@ -259,7 +274,7 @@ class Deletion {
       return retraced ? Risk::kLikely : same_kind(from, end_) ? Risk::kUnsure : Risk::kNever;
     }
     const Token& last = word(to - 1);
-    if (is_content(last) && is_restated(from, to) && !prose_) return Risk::kLikely;
+    if (is_content(last) && is_restated(from, to, to - from) && !prose_) return Risk::kLikely;
     const bool closes = listed(last.key, "it them me us him her there here this that out up too");
     const bool hanging = !is_content(last) && (!closes || to - from <= 2);
     const Token& mark = tokens_[words_[to - 1] + 1];

@@ -26,7 +26,7 @@ SCHEDULE = recipes.Schedule(
 )
 TURNS = 740_000
 WINDOW = WindowLimits(history=208, turns=24, user_turn=40, last_reply=96, selective=1)
-DECODING = Decoding(beam=6, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.15)
+DECODING = Decoding(beam=6, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.1)
 """The last two were chosen on the development sets."""
 
 # Every batch is padded to the most steps, and under 1% of rewrites need more than these.
