@@ -9,15 +9,16 @@ namespace {
 
 struct Avx512 {
   static constexpr int kFloatRows = 6;
-  static constexpr int kInt8Rows = 5;
-  static constexpr int kInt8Vectors = 4;
+  static constexpr int kInt8Rows = 4;
+  static constexpr int kInt8Vectors = 6;
   static constexpr bool kUnsignedInputs = true;
   static constexpr bool kShortSums = false;
 
   static GECOR_INLINE Words add_dots(Words sum, Words w, Words x) {
 #ifdef GECOR_DOT_PRODUCTS
-    return bit_cast<Words>(
-        _mm512_dpbusd_epi32(bit_cast<__m512i>(sum), bit_cast<__m512i>(x), bit_cast<__m512i>(w)));
+    // Left free, GCC copies every sum at every step, and runs out of registers.
+    return in_register(bit_cast<Words>(
+        _mm512_dpbusd_epi32(bit_cast<__m512i>(sum), bit_cast<__m512i>(x), bit_cast<__m512i>(w))));
 #else
     // maddubs saturates at 32767, but `quantise` holds a pair of products to 258 * 127.
     const __m512i pairs = _mm512_maddubs_epi16(bit_cast<__m512i>(x), bit_cast<__m512i>(w));

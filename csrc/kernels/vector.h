@@ -105,6 +105,8 @@ template <typename Vector>
 GECOR_INLINE Vector in_register(Vector v) {
 #if defined(__AVX2__) && GECOR_VECTOR_BYTES == 32
   asm("" : "+x"(v));
+#elif defined(__AVX512F__) && GECOR_VECTOR_BYTES == 64
+  asm("" : "+v"(v));
 #endif
   return v;
 }
