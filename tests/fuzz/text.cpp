@@ -70,7 +70,7 @@ void render_at_random(const Conversation& conversation, unsigned seed) {
       words.push_back({gecor::OutputWord::kGenerated, kGenerated[below(std::size(kGenerated))]});
     }
     const int start = below(2) == 0
-                          ? window.utterance_start() + below(window.speech().size()) * below(2)
+                          ? window.utterance_start() + below(window.speech().size() + 1) * below(2)
                           : below(window.end_marker());
     const int end = std::min(start + 1 + below(8), window.end_marker());
     for (int i = start; i < end; ++i) words.push_back({i, window[i].text});
