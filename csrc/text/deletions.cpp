@@ -38,6 +38,10 @@ class Deletion {
     prose_ = speech_.size() >= kShortestProse && speech_.count(kSentenceEnd) > 0 &&
              std::any_of(tokens_, tokens_ + speech_.size(),
                          [](const Token& t) { return t.capitalised(); });
+    // So it is in a turn that was typed: nobody says "=" or a brace.
+    prose_ |= !hesitant_ && std::any_of(tokens_, tokens_ + speech_.size(), [](const Token& t) {
+      return t.punctuation() && t.text.find_first_of("={}|") != t.text.npos;
+    });
   }
 
   bool has_words() const { return begin_ < end_; }

@@ -23,6 +23,7 @@ MEANT = [
     "The lease runs from 2019 - 2027.",
     'He wrote "well, um, no" in the margin.',
     "Run `rm -rf build build` first.",
+    "ORDER BY city, city fails when limit = 0",
     "We cannot actually ship before the 14th.",
     "Use brass instead of steel for the hinge.",
     "Der Zug fährt um neun Uhr.",
@@ -63,8 +64,8 @@ def reckless():
     spec, tensors = read_model(Path(BUNDLED_MODEL))
     tensors = dict(tensors)
     ends, starts = (tensors[f"decoder.{name}.bias"] for name in ("end_query", "choice"))
-    ends[-1] += 7
-    starts[spec.memory_size + 2 : spec.memory_size + 4] += np.float32([-30, 10])
+    ends[-1] += 14
+    starts[spec.memory_size + 2 : spec.memory_size + 4] += np.float32([-30, 18])
     return gecor_infer.load(to_bytes(spec, tensors, int8=True))
 
 
