@@ -10,11 +10,13 @@ from sklearn.metrics import precision_score, recall_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from keras_models.architectures import ARCHITECTURES
 from keras_models.arrays.batches import stack
 from keras_models.arrays.codecs import Row
 from keras_models.corpus.disfluency import Disfluent, Kind, Label, Word
 from keras_models.datasets.babi import SILENCE
 from keras_models.export.model_file import Tensors
+from keras_models.models import build_network
 from keras_models.papers.disfluency.arrays import Dialogue, ReplyCodec, turns_of
 from keras_models.papers.disfluency.corpora import SLOT_OF, SLOTS
 from keras_models.papers.disfluency.network import ResponderNetwork
@@ -30,7 +32,8 @@ Labelled = Sequence[Sequence[tuple[Disfluent, str]]]
 
 def encoder_states(spec: ModelSpec, tensors: Tensors | None, rows: Sequence[Row]) -> np.ndarray:
     """(rows, tokens, size). Without tensors, those of an untrained network."""
-    network = ResponderNetwork(spec, 0.0, None)
+    build = build_network if spec.architecture in ARCHITECTURES else ResponderNetwork
+    network = build(spec, 0.0, None)
     if tensors is not None:
         network.assign(tensors)
     batch = stack(rows, {name: max(len(row[name]) for row in rows) for name in rows[0]})
