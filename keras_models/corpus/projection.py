@@ -63,6 +63,8 @@ def project(example: Example) -> Example | None:
         return None
     pronouns = [i for i, word in enumerate(said) if word.text in _REFERRING and lost[word.text]]
     kept = {word.stem for word in meant}
+    if not phrases and kept.isdisjoint(word.stem for word in said if word.text[0].isalnum()):
+        return None  # It is no rewrite of this turn.
 
     edits: list[tuple[int, int, str]] = []
     for number, phrase in enumerate(phrases):
