@@ -43,6 +43,11 @@ def test_search_takes_each_answer_from_the_next_turn_of_its_dialogue():
 
 def test_search_gives_no_credit_for_ties():
     passages = ["red fox", "blue whale", "red kite"]
-    ranks = script("benchmarks/search.py").ranks
+    search = script("benchmarks/search.py")
+
+    def ranks(texts, wanted):
+        return search.ranks([[(text, 1.0)] for text in texts], wanted)
+
     assert list(ranks(["red fox", "is it", "red"], passages)) == [1, 3, 2]
     assert list(ranks(["zebra", "fox", "kite"], passages)) == [3, 3, 1]
+    assert list(search.ranks([[("fox", 0.2), ("whale", 1.0)]] * 3, passages)) == [2, 1, 3]
