@@ -31,7 +31,10 @@ struct Avx512 {
     return bit_cast<Ints>(_mm512_maskz_cvtepi8_epi32(0xffff, bit_cast<__m128i>(v)));
   }
 
-  static GECOR_INLINE Bytes narrow(Ints v) { return __builtin_convertvector(v, Bytes); }
+  // GCC 12 makes __builtin_convertvector move one lane at a time.
+  static GECOR_INLINE Bytes narrow(Ints v) {
+    return bit_cast<Bytes>(_mm512_maskz_cvtepi32_epi8(0xffff, bit_cast<__m512i>(v)));
+  }
 };
 
 }  // namespace
