@@ -9,12 +9,19 @@ from keras_models.architectures import ARCHITECTURES, codec_for
 from keras_models.arrays.vocabulary import uncopied_words
 from keras_models.corpus.histories import missing_words
 from keras_models.corpus.projection import project
+from keras_models.datasets.function_words import STOP_WORDS
+from keras_models.datasets.words import words
 from keras_models.spec import ModelSpec
 
-# A domain may need a few words of its own. Where this share of rewrites needs still others, the
-# rewrites are paraphrases, and a model that learned some as they stand would reword good turns.
-_DOMAIN_WORDS = 10
+# A domain may need a few words of its own, and another language its function words. Where this
+# share of rewrites needs still others, the rewrites are paraphrases, and a model that learned some
+# as they stand would reword good turns.
+_OWN_WORDS_IN_ENGLISH = 2
+_OWN_WORDS_ELSEWHERE = 10
 _PARAPHRASED_SHARE = 0.25
+
+_STOP_WORD_SHARE = 0.25
+"""English talk has about twice as many."""
 
 
 class Tightened(NamedTuple):
@@ -37,7 +44,10 @@ class Tightened(NamedTuple):
 def are_paraphrases(examples: Sequence[Example]) -> bool:
     needs = [(example, missing_words(example)) for example in examples]
     own = uncopied_words([example for example, missing in needs if missing], least=2)
-    allowed = set([w for w in own if any(w in missing for _, missing in needs)][:_DOMAIN_WORDS])
+    said = [word for example in examples for word in words(example.utterance)]
+    english = sum(word in STOP_WORDS for word in said) > _STOP_WORD_SHARE * len(said)
+    most = _OWN_WORDS_IN_ENGLISH if english else _OWN_WORDS_ELSEWHERE
+    allowed = set([w for w in own if any(w in missing for _, missing in needs)][:most])
     return sum(bool(missing - allowed) for _, missing in needs) > _PARAPHRASED_SHARE * len(needs)
 
 

@@ -19,6 +19,14 @@ def test_paraphrases_are_told_from_rewrites_that_need_a_word_or_two():
     assert not are_paraphrases([replace(e, rewrite=f"{e.rewrite} restaurant") for e in EXAMPLES])
 
 
+def test_a_few_stock_phrasings_are_paraphrases_but_another_languages_grammar_is_not():
+    history = alternating(["Shard", "Londres"])
+    english = [f"Kindly {verb} how tall the Shard is." for verb in VERBS[:5]]
+    assert are_paraphrases([Example(history, "How tall is it?", text) for text in english] * 2)
+    french = [f"Quelle hauteur {link} Shard ?" for link in ("du", "pour le", "de la", "avec")]
+    assert not are_paraphrases([Example(history, "Quelle hauteur ?", text) for text in french] * 2)
+
+
 def test_paraphrases_are_projected_and_counted():
     hopeless = Example((), "Is it open?", "Does the museum admit visitors?")
     result = tighten(tiny_model("span")[0], [*LOGS, EXAMPLES[0], hopeless], paraphrases=True)
