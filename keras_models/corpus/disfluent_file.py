@@ -6,7 +6,8 @@ from typing import Any
 
 from gecor_infer.files import BadLine, ReadOptions, Request, read_requests
 from gecor_infer.files.reader import file_name
-from keras_models.corpus.disfluency import Disfluent, Kind, Rates, make_disfluent
+from keras_models.corpus.disfluency import Rates, make_disfluent
+from keras_models.corpus.speaker import Disfluent, Kind
 from keras_models.datasets.errors import DataError
 
 

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gecor_infer.example import Example, Slot, alternating
-from keras_models.corpus.disfluency import Kind, Label, Rates, add_disfluency, make_disfluent
+from keras_models.corpus.disfluency import Rates, add_disfluency, make_disfluent
+from keras_models.corpus.speaker import Kind, Label
 
 BARE = "book a table for six people in rome with thai food"
 SLOTS = (Slot("six", "four"), Slot("rome", "cape town"), Slot("thai", "french"))

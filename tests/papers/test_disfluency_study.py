@@ -8,7 +8,7 @@ from tiny_bookings import bookings, write_corpora
 from tiny_models import model_path
 
 from gecor_infer.responder import Responder
-from keras_models.corpus.disfluency import Kind
+from keras_models.corpus.speaker import Kind
 from keras_models.papers import runs
 from keras_models.papers.disfluency import corpora, predictions, probes, responders
 from keras_models.papers.disfluency import study as disfluency

@@ -6,7 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from gecor_infer.example import Slot
-from keras_models.corpus.disfluency import Disfluent, Label, Rates, Word, make_disfluent
+from keras_models.corpus.disfluency import Rates, make_disfluent
+from keras_models.corpus.speaker import Disfluent, Label, Word
 from keras_models.datasets import babi
 from keras_models.papers.disfluency.arrays import Dialogue
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from keras_models.architectures import ARCHITECTURES
 from keras_models.arrays.batches import stack
 from keras_models.arrays.codecs import Row
-from keras_models.corpus.disfluency import Disfluent, Kind, Label, Word
+from keras_models.corpus.speaker import Disfluent, Kind, Label, Word
 from keras_models.datasets.babi import SILENCE
 from keras_models.export.model_file import Tensors
 from keras_models.models import build_network

@@ -16,7 +16,7 @@ from gecor_infer.responder import Responder
 from keras_models.architectures import codec_for
 from keras_models.arrays.codecs import Row
 from keras_models.arrays.window import split_words
-from keras_models.corpus.disfluency import Word
+from keras_models.corpus.speaker import Word
 from keras_models.datasets.babi import SILENCE
 from keras_models.export.model_file import read_model
 from keras_models.papers.disfluency.arrays import Dialogue
