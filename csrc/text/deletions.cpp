@@ -58,6 +58,7 @@ class Deletion {
     for (int at = from; at + 1 < to; ++at) {  // It reaches one sentence back, and no further.
       if (between(at, at + 1, kSentenceEnd) && !any(at, at + 2, kFirmTerm)) return Risk::kNever;
     }
+    if (answers_itself(from)) return Risk::kNever;
     if (starts_again(from, to)) return Risk::kLikely;
     const bool term = any(std::max(from + 1, end_ - kLongestLeadIn - 1), end_, kEditingTerm);
     return term ? correction(from, to, moved) : false_start(from, to);
@@ -174,7 +175,20 @@ class Deletion {
     return !any(from, to, marks) || any(end_, end_ + to - from + kRepairSlack, marks);
   }
 
+  // Past the last term, "not" goes only if it denies what was taken back: "six, no, not six,
+  // eight".
+  bool negates_repair(int from) const {
+    for (int at = end_ - 1; at > from && !is(at, kEditingTerm); --at) {
+      if (!is(at, kNegation)) continue;
+      bool denies = listed(word(at + 1).key, "that this those mean");
+      for (int said = 0; said < at; ++said) denies |= same(said, at + 1);
+      if (!denies && !repaired(at, at + 1, kNegation)) return true;
+    }
+    return false;
+  }
+
   Risk correction(int from, int to, bool moved) const {
+    if (negates_repair(from)) return Risk::kNever;
     bool firm = any(from + 1, end_, kFirmTerm), plain = false;
     for (int at = from + 1; at < end_; ++at) {
       const bool retracts = listed(word(at).key, "no nope sorry oops whoops wait");
@@ -245,6 +259,18 @@ class Deletion {
       if (!found) return false;
     }
     return !between(end_, std::min(end_ + to - from, count_ - 1), kSentenceEnd);
+  }
+
+  // "Do I owe 40? No, I owe 50": a statement after the "no" answers the question.
+  bool answers_itself(int from) const {
+    for (int at = from + 1; at < end_; ++at) {
+      if (listed(word(at).key, "no nope") && tokens_[words_[at - 1] + 1].text == "?" &&
+          listed(word(at + 1).key, "i we you he she it they that there") &&
+          !is(at + 1, kEditingTerm)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // A stumble, and then the same opening: all that goes is said again, or was corrected already.

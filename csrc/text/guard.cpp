@@ -66,7 +66,10 @@ bool Guard::may_replace(int first, int last, double probability) const {
       const bool counts = i > 0 && word_classes(window[start + i - 1].key) & kCountsItems;
       const bool measures =
           is_content(next) || speech.is(i + 1, kNumeral) || speech.is(i - 1, kNumeral);
-      const bool small = listed(token.key, kPlacesInList);
+      // "For eight" and "at seven" are a party and a time, but "for one of them" is neither.
+      const bool amount = i > 0 && listed(window[start + i - 1].key, "for at by until around") &&
+                          token.key != ascii_key("one");
+      const bool small = listed(token.key, kPlacesInList) && !amount;
       if (!small || speech.is(i - 1, kDictated) || speech.is(i + 1, kDictated) ||
           (measures && !counts && token.key != ascii_key("one")))
         return false;

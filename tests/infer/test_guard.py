@@ -20,6 +20,8 @@ MEANT = [
     "Order 4471 - wrong size delivered.",
     "the zip code is one eight eight four two",
     "A flat white, no sugar.",
+    "Do I owe $40? No, I owe $50.",
+    "Is the meeting at 3? No, it's at 4.",
     "The lease runs from 2019 - 2027.",
     'He wrote "well, um, no" in the margin.',
     "Run `rm -rf build build` first.",
@@ -92,6 +94,21 @@ def test_no_answer_of_any_network_loses_a_negation_a_number_a_quotation_or_code(
     result = reckless().resolve(turn, alternatives=10)
     for answer in (result, *result.alternatives):
         assert guarded.findall(answer.text) == guarded.findall(turn)
+
+
+@pytest.mark.parametrize(
+    ("turn", "history", "meant"),
+    [
+        ("Acme sold widgets no wait did not buy the patent for what reason?", [], "not"),
+        ("Why should a cook boil an egg no sorry not salt a steak when it is raw?", [], "not"),
+        ("can i get the recipe for eight", ["ideas?", "1. Pad thai\n2. Fish pie"], "eight"),
+        ("book the table for two", ["where shall we eat", "try the Old Mill"], "two"),
+    ],
+)
+def test_no_answer_loses_the_negation_of_a_repair_or_an_amount(turn, history, meant):
+    result = bundled().resolve(turn, history, alternatives=20)
+    for answer in (result, *result.alternatives):
+        assert meant in words(answer.text)
 
 
 @pytest.mark.parametrize("said", CORRECTED)
