@@ -31,7 +31,7 @@ def test_labels_hold_none_of_their_sets_own_words(reader):
     [
         ("chat", "train", 12_966),
         ("chat", "validation", 1134),
-        ("follow-ups", "train", 8042),
+        ("follow-ups", "train", 18862),
         ("follow-ups", "validation", 575),
         ("ikat", "validation", 272),
     ],
