@@ -28,16 +28,16 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 
-# It trains on from the first release's weights. Left to itself, glibc returns each step's arrays to
+# It trains on from the weights of this commit. Left to itself, glibc returns each step's arrays to
 # the kernel, and a fifth of the time goes on page faults.
-FIRST_RELEASE := d5a3d93
+STARTING_WEIGHTS := b77a482
 model: $(VENV)/.installed-train
 	$(if $(GECOR_DATA),,$(BIN)/gecor data fetch)
 	mkdir -p runs
-	git show $(FIRST_RELEASE):gecor_infer/default.gguf >runs/first-release.gguf
+	git show $(STARTING_WEIGHTS):gecor_infer/default.gguf >runs/start.gguf
 	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_ARENA_MAX=1 KERAS_BACKEND=jax \
 		$(BIN)/python -m keras_models.training.default_model \
-		--start runs/first-release.gguf --out gecor_infer/default.gguf
+		--start runs/start.gguf --out gecor_infer/default.gguf
 
 PARTS := long short paper scaling agents kernels
 bench: $(VENV)/.installed-bench runs/first-release
@@ -48,6 +48,7 @@ ifneq ($(filter kernels,$(PARTS)),)
 	build/bench/kernel_benchmark
 endif
 
+FIRST_RELEASE := d5a3d93
 runs/first-release: | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --no-deps --target $@ git+file://$(CURDIR)@$(shell git rev-parse $(FIRST_RELEASE))
 

@@ -12,7 +12,7 @@ Rewriter = Callable[[str, Sequence[str]], str]
 
 
 def cascade(
-    resolver: gecor_infer.Resolver, large_model: Rewriter, min_confidence: float = 0.45
+    resolver: gecor_infer.Resolver, large_model: Rewriter, min_confidence: float = 0.5
 ) -> Rewriter:
     """`gecor evaluate --report` shows what each `min_confidence` keeps, and how much is right."""
 

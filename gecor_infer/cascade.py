@@ -11,7 +11,7 @@ from .resolver import Only, Resolver, load
 Model = Resolver | str | os.PathLike[str] | None
 
 # A language model mends what is withheld, so more is withheld than without one.
-_MIN_CONFIDENCE_WITH_LLM = 0.45
+_MIN_CONFIDENCE_WITH_LLM = 0.5
 
 _PROMPT = """\
 Rewrite the user's last turn so that it can be understood without the conversation. Fill in what \

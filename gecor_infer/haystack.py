@@ -21,7 +21,7 @@ class TurnRewriter:
     """Turns a conversation into a query that stands on its own, for a retriever or an embedder.
 
     Args:
-        chat_generator: Rewrites the turns under `min_confidence`, which is then 0.45 by default.
+        chat_generator: Rewrites the turns under `min_confidence`, which is then 0.5 by default.
         model: A model's path, in place of the bundled model.
         min_confidence, only: As for `Resolver.resolve`.
     """

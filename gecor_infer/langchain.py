@@ -36,7 +36,7 @@ def turn_rewriter(
     or under "messages".
 
     Args:
-        llm: Rewrites the turns under `min_confidence`, which is then 0.45 by default.
+        llm: Rewrites the turns under `min_confidence`, which is then 0.5 by default.
         prompt: Asks `llm`, in place of GECOR's own prompt. It gets the two keys and any others.
         model: A model's path or a `Resolver`, in place of the bundled model.
         min_confidence, only: As for `Resolver.resolve`.

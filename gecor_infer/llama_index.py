@@ -39,7 +39,7 @@ class CondenseQuestionChatEngine(_Condensing, chat_engine.CondenseQuestionChatEn
         """Takes LlamaIndex's keyword arguments, and these.
 
         Args:
-            llm: Rewrites the turns under `min_confidence`, which is then 0.45 by default.
+            llm: Rewrites the turns under `min_confidence`, which is then 0.5 by default.
                 `Settings.llm` is not used in its place.
             model: A model's path or a `Resolver`, in place of the bundled model.
             min_confidence, only: As for `Resolver.resolve`.
@@ -83,7 +83,7 @@ class CondensePlusContextChatEngine(_Condensing, chat_engine.CondensePlusContext
 
         Args:
             llm: Writes the answers, and rewrites nothing.
-            condense_llm: Rewrites the turns under `min_confidence`, which is then 0.45 by default.
+            condense_llm: Rewrites the turns under `min_confidence`, which is then 0.5 by default.
             model: A model's path or a `Resolver`, in place of the bundled model.
             min_confidence, only: As for `Resolver.resolve`.
         """

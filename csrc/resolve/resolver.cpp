@@ -27,6 +27,14 @@ constexpr int kDictationSigns = 3;
 // An answer that the guard had to mend says little for what it was mended into.
 constexpr double kOverruledSupport = 0.3;
 
+// A command is acted on and a statement is often whole, so both get this share of a question's bar.
+constexpr double kStatementBar = 1.0 / 3;
+
+bool is_follow_up_question(const Window& window) {
+  const int start = window.utterance_start();
+  return start > 0 && asks(window[start], window[window.end_marker() - 1]);
+}
+
 bool adds(const Window& window, const std::vector<OutputWord>& words) {
   return std::any_of(words.begin(), words.end(), [&](const OutputWord& word) {
     return word.position < window.utterance_start();
@@ -163,9 +171,9 @@ void Workspace::rank_answers(const Model& model) {
   double kept = 0, added = 0;
   for (size_t index : ranking_)
     (answers_[index].adds ? added : kept) += answers_[index].probability;
+  const double bar = model.keep_bar * (is_follow_up_question(window_) ? 1 : kStatementBar);
   // In a disfluent turn no answer may be likely, which is no sign that it needs words.
-  const bool needs_words =
-      kept < model.keep_bar && added > kept / 2 && window_.utterance_start() > 0;
+  const bool needs_words = kept < bar && added > kept / 2 && window_.utterance_start() > 0;
   const auto best = std::find_if(ranking_.begin(), ranking_.end(),
                                  [&](size_t index) { return answers_[index].adds == needs_words; });
   if (best != ranking_.end()) std::rotate(ranking_.begin(), best, best + 1);
@@ -178,9 +186,8 @@ void Workspace::resolve_window(const Model& model, const Options& options, Resul
   gather_answers(model, options);
   rank_answers(model);
 
-  const int start = window_.utterance_start();
-  const bool asking = start > 0 && asks(window_[start], window_[window_.end_marker() - 1]);
-  const Calibration& when_kept = asking ? model.when_asking : model.when_unchanged;
+  const Calibration& when_kept =
+      is_follow_up_question(window_) ? model.when_asking : model.when_unchanged;
   const auto confidence = [&](const Answer& answer) {
     if (!answer.hypothesis) return 0.0f;
     return calibrated(answer.edits.empty() ? when_kept : model.when_changed, answer.probability);

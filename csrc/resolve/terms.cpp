@@ -10,8 +10,8 @@ namespace gecor {
 namespace {
 
 // These were chosen on MTRAG's turns.
-constexpr float kPreviousTurn = 0.2f;
-constexpr float kFromAnswers = 0.7f, kFromHead = 0.7f;
+constexpr float kPreviousTurn = 0.1f;
+constexpr float kFromAnswers = 0.4f, kFromHead = 0.7f;
 constexpr float kLightest = 0.05f;
 
 }  // namespace

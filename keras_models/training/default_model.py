@@ -22,11 +22,17 @@ from keras_models.training.shards import SHARD_EXAMPLES, Shards
 _log = logging.getLogger(__name__)
 
 SCHEDULE = recipes.Schedule(
-    epochs=1, learning_rate=2e-3, dropout=0.15, word_dropout=0.06, batch_size=32, patience=None
+    epochs=1,
+    learning_rate=2e-3,
+    dropout=0.15,
+    word_dropout=0.06,
+    batch_size=32,
+    patience=None,
+    seed=1,
 )
-TURNS = 740_000
+TURNS = 800_000
 WINDOW = WindowLimits(history=208, turns=24, user_turn=40, last_reply=96, selective=1)
-DECODING = Decoding(beam=6, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.1)
+DECODING = Decoding(beam=6, max_steps=10, length_penalty=0, min_confidence=0.0, keep_bar=0.18)
 """The last two were chosen on the development sets."""
 
 # Every batch is padded to the most steps, and under 1% of rewrites need more than these.
