@@ -72,8 +72,9 @@ $(VENV)/.installed: $(ENGINE) | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+# The extras hold thousands of modules that are never imported, and so need no bytecode.
 $(VENV)/.installed-%: $(ENGINE) | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[$*]'
 	@touch $@ $(VENV)/.installed
 
 # pip does not carry doctest. Where it is not installed, Debian's package is unpacked here.
