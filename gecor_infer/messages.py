@@ -67,12 +67,15 @@ def read_history(
     """A message for each item. Strings alternate, and end with the assistant's."""
     if not isinstance(items, list | tuple):
         raise InputError(f'"{name}" is {kind_of(items)}; give a list of turns, oldest first')
-    return tuple(
+    # A tuple that grows from a generator ends in one of CPython's free lists, which it did not come
+    # from. In a server those would fill, with some megabytes.
+    messages = [
         Message(SPOKEN[(len(items) - i) % 2], item)
         if isinstance(item, str)
         else read_message(item, f"{name}[{i}]", roles)
         for i, item in enumerate(items)
-    )
+    ]
+    return tuple(messages)
 
 
 def read_message(item: Any, name: str, roles: Mapping[str, str] = ROLES) -> Message:
