@@ -72,9 +72,8 @@ $(VENV)/.installed: $(ENGINE) | $(VENV)/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-# The extras hold thousands of modules that are never imported, and so need no bytecode.
 $(VENV)/.installed-%: $(ENGINE) | $(VENV)/pyvenv.cfg
-	$(BIN)/pip install --quiet --no-compile --editable '.[$*]'
+	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ $(VENV)/.installed
 
 # pip does not carry doctest. Where it is not installed, Debian's package is unpacked here.
