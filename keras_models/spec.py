@@ -48,7 +48,7 @@ class Decoding(NamedTuple):
     length_penalty: float
     min_confidence: float = 0.0
     keep_bar: float = 0.0
-    """A turn is left alone if that is at least so likely. 0 takes the likeliest answer."""
+    """A question gains no words if that is at least so likely. 0 takes the likeliest answer."""
 
 
 class Calibration(NamedTuple):

@@ -38,9 +38,8 @@ class Model {
   const Options defaults;
   const int max_steps;
   const float length_penalty;
-  const float
-      keep_bar;        // A turn gains no words if that is so likely. 0 takes the likeliest answer.
-  const bool english;  // and a span model, which the whole guard suits
+  const float keep_bar;  // A question gains no words if that is so likely. 0 takes the likeliest.
+  const bool english;    // and a span model, which the whole guard suits
   const Calibration when_changed, when_unchanged;
   const Calibration when_asking;  // for no change to a question that follows other turns
   const std::unique_ptr<const Network> network;
